@@ -32,9 +32,12 @@ public enum Capability {
   /** Listing a dataset's chunks, and reading and writing them as they are stored. */
   ENCODED_CHUNKS;
 
-  /** Returns every capability but those given. */
+  /**
+   * Returns the capabilities from {@link #WRITE} to {@link #ENCODED_CHUNKS}, but those given. The
+   * result never grows, so a connector has a later capability only if it names it.
+   */
   public static Set<Capability> allExcept(Capability... missing) {
-    Set<Capability> capabilities = EnumSet.allOf(Capability.class);
+    Set<Capability> capabilities = EnumSet.range(WRITE, ENCODED_CHUNKS);
     capabilities.removeAll(List.of(missing));
     return capabilities;
   }

@@ -7,6 +7,7 @@ import io.github.jvol.spi.Capability;
 import io.github.jvol.tck.harness.Clause;
 import io.github.jvol.tck.harness.Resources;
 import io.github.jvol.tck.harness.Specification;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +50,8 @@ final class Page {
 
   private void card(KitRun run) {
     List<Verdict> failed = run.with(Verdict.Status.FAILED);
-    Set<Capability> lacking = Capability.allExcept(run.capabilities().toArray(Capability[]::new));
+    Set<Capability> lacking = EnumSet.allOf(Capability.class);
+    lacking.removeAll(run.capabilities());
     html.append(
         escaped(
             "<div class=\"%s\"><h2>%s</h2><p><strong>%s</strong></p><p>%s, seed %s, effort %s</p><p>%s</p>",
