@@ -29,10 +29,11 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
   /** Resolves a location; a bare name of a file that should exist is offered to every connector. */
   static Target of(Location location, boolean existing) {
     try {
-      Target target = resolve(location, existing, 0);
+      Target target = resolve(location, existing, List.of(), 0);
       Set<String> known = new TreeSet<>();
+      Options.COMMON.forEach(option -> known.add(option.key()));
       for (Target level = target; level != null; level = level.inner) {
-        level.options().forEach(option -> known.add(option.key()));
+        level.descriptor.options().forEach(option -> known.add(option.key()));
       }
       for (String key : location.options().keySet()) {
         if (!known.contains(key)) {
@@ -46,7 +47,8 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
     }
   }
 
-  private static Target resolve(Location location, boolean existing, int depth) {
+  private static Target resolve(
+      Location location, boolean existing, List<Option<?>> above, int depth) {
     if (depth > MAX_DEPTH) {
       throw new InvalidException("more than " + MAX_DEPTH + " connectors are stacked");
     }
@@ -60,15 +62,26 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
       connector = plugins.recognise(request.path()).orElse(null);
     }
     if (connector == null) {
-      return resolve(withDefaultConnector(location), existing, depth + 1);
+      return resolve(withDefaultConnector(location), existing, above, depth + 1);
     }
     Descriptor descriptor = connector.descriptor();
+    List<Option<?>> ofStack = new ArrayList<>(above);
+    ofStack.addAll(descriptor.options());
     Target inner = null;
     if (descriptor.isStacking()) {
-      inner = resolve(Location.split(location.name(), location.options()), existing, depth + 1);
+      Location rest = Location.split(location.name(), location.options());
+      inner = resolve(rest, existing, ofStack, depth + 1);
       request = request.withInner(inner.connector, inner.request);
     }
-    for (Option<?> option : options(descriptor)) {
+    for (Target level = inner; level != null; level = level.inner) {
+      ofStack.addAll(level.descriptor.options());
+    }
+    List<Option<?>> options = new ArrayList<>(Options.COMMON);
+    for (Option<?> own : ofStack) {
+      options.removeIf(common -> common.key().equals(own.key()));
+    }
+    options.addAll(descriptor.options());
+    for (Option<?> option : options) {
       String text = location.options().get(option.key());
       request = text == null ? request : request.withText(option, text);
     }
@@ -90,16 +103,6 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
       }
     }
     return named;
-  }
-
-  private List<Option<?>> options() {
-    return options(descriptor);
-  }
-
-  private static List<Option<?>> options(Descriptor descriptor) {
-    List<Option<?>> options = new ArrayList<>(Options.COMMON);
-    options.addAll(descriptor.options());
-    return options;
   }
 
   Set<Capability> capabilities() {

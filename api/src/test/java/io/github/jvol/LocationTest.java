@@ -2,7 +2,14 @@ package io.github.jvol;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.github.jvol.connectors.forward.ForwardingConnector;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.spi.Connector;
+import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Locking;
+import io.github.jvol.spi.Option;
+import io.github.jvol.spi.Request;
+import io.github.jvol.spi.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +38,29 @@ class LocationTest extends MemoryFiles {
   }
 
   @Test
+  void aConnectorsOwnOptionWinsOverACommonOneInTheWholeStack() {
+    Option<Boolean> own = Option.flag("locking", "an older meaning");
+    Connector older =
+        new ForwardingConnector() {
+          @Override
+          public Descriptor descriptor() {
+            return Descriptor.of(SPI_VERSION, "older", "1", "").withOptions(own).stacking();
+          }
+
+          @Override
+          protected Store wrap(Store inner, Request request) {
+            return inner;
+          }
+        };
+    Request request = Location.of(older, "memory:x").with(own, true).resolveOutermost().request();
+    assertEquals(Optional.of(true), request.option(own));
+    assertEquals(Locking.BEST_EFFORT, request.locking());
+    assertEquals(Locking.BEST_EFFORT, request.inner().request().locking());
+    assertEquals(
+        Locking.OFF, Location.parse("trace:memory:x?locking=off").resolve().request().locking());
+  }
+
+  @Test
   void whatIsUnknownListsWhatIsKnown() {
     fails(
         InvalidException.class,
@@ -38,7 +68,7 @@ class LocationTest extends MemoryFiles {
         () -> Jvol.open("memroy:x"));
     fails(
         InvalidException.class,
-        "no option 'snyc'; the known ones are cache, log, reach, retain, sync",
+        "no option 'snyc'; the known ones are cache, locking, log, reach, retain, sync",
         () -> Jvol.open("trace:memory:x?snyc=true"));
     fails(
         InvalidException.class,

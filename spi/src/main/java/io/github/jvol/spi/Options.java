@@ -27,7 +27,26 @@ public final class Options {
           "reach",
           "another folder that external links, external storage and virtual sources may lead into (none)");
 
-  public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, CACHE, REACH);
+  public static final Option<Locking> LOCKING =
+      Option.of(
+          "locking",
+          "required|best-effort|off",
+          "where the file system has no locks, whether to refuse to write or to warn; off never locks (best-effort)",
+          text ->
+              switch (text) {
+                case "required" -> Locking.REQUIRED;
+                case "best-effort" -> Locking.BEST_EFFORT;
+                case "off" -> Locking.OFF;
+                default -> throw new IllegalArgumentException();
+              });
+
+  /** All of these. Where a connector has an option of its own under the same key, that one wins. */
+  public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, CACHE, REACH, LOCKING);
 
   private Options() {}
+
+  /** Keeps the value of a later common option apart from that of a connector's with its key. */
+  static String slotOf(Option<?> option) {
+    return option == LOCKING ? "common " + option.key() : option.key();
+  }
 }

@@ -49,7 +49,7 @@ public final class Request {
   public Request withText(Option<?> option, String text) {
     option.parse(text);
     Map<String, String> more = new HashMap<>(options);
-    more.put(option.key(), text);
+    more.put(Options.slotOf(option), text);
     return new Request(name, Map.copyOf(more), filters, inner);
   }
 
@@ -83,12 +83,17 @@ public final class Request {
 
   /** Returns an option's value, if it was given. */
   public <T> Optional<T> option(Option<T> option) {
-    return Optional.ofNullable(options.get(option.key())).map(option::parse);
+    return Optional.ofNullable(options.get(Options.slotOf(option))).map(option::parse);
   }
 
   /** Tells whether commits must survive the death of the machine. */
   public boolean sync() {
     return option(Options.SYNC).orElse(true);
+  }
+
+  /** Returns what a writer does about the file system's locks. */
+  public Locking locking() {
+    return option(Options.LOCKING).orElse(Locking.BEST_EFFORT);
   }
 
   /** Returns the installed filters. */

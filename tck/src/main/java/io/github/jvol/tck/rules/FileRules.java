@@ -190,7 +190,9 @@ public abstract class FileRules extends Topic {
     assertEquals(descriptor.name(), connector.descriptor().name());
     assertEquals(descriptor.capabilities(), connector.descriptor().capabilities());
     List<String> keys =
-        Stream.concat(Options.COMMON.stream(), descriptor.options().stream())
+        Stream.concat(
+                Stream.of(Options.SYNC, Options.RETAIN, Options.CACHE, Options.REACH),
+                descriptor.options().stream())
             .map(Option::key)
             .toList();
     Checks.sameMembers(Set.copyOf(keys), keys, "the options' keys");
