@@ -10,6 +10,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Filters;
+import io.github.jvol.spi.StoreView;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +34,11 @@ final class DatasetCopy {
 
   /** Whether chunks go across as they are stored. */
   private final boolean encoded;
+
+  /**
+   * Beyond a live source's extent, a chunk may hold later values, where the copy needs the fill.
+   */
+  private final boolean trimsEdges;
 
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
     this.source = source;
@@ -61,6 +67,11 @@ final class DatasetCopy {
             && from.type().isPlain()
             && listsChunks()
             && target.can(Capability.ENCODED_CHUNKS);
+    trimsEdges =
+        encoded
+            && decodable
+            && source.handle.read(StoreView::isLive)
+            && wanted.stream().allMatch(step -> installed.require(step).canEncode(step));
     if (!wanted.isEmpty()) {
       target.require(Capability.FILTERS);
     }
@@ -135,8 +146,15 @@ final class DatasetCopy {
       // Decoding costs little beside encoding, and keeps a damaged chunk out of the copy.
       source.transfer(region, (index, elements, first, step, count) -> {});
     }
+    Shape own = Objects.requireNonNull(from.chunk());
     for (long[] position : batch) {
-      source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
+      Region cell =
+          trimsEdges ? Blocks.cell(from.shape(), own.dims(), position).within(from.shape()) : null;
+      if (cell != null && cell.count() < own.count()) {
+        Batch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
+      } else {
+        source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
+      }
     }
     meter.advance(region.count() * from.type().size());
   }

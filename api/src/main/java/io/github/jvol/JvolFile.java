@@ -144,7 +144,8 @@ public final class JvolFile implements AutoCloseable {
     EpochScope old = current;
     if (isClosed()
         || (old.epoch.history().equals(next.epoch.history())
-            && old.epoch.number() >= next.epoch.number())) {
+            && old.epoch.number() >= next.epoch.number()
+            && !(old.epoch.number() == next.epoch.number() && old.view.isLive()))) {
       next.unpin();
     } else {
       current = next;

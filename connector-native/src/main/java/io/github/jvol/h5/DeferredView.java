@@ -54,6 +54,12 @@ final class DeferredView implements StoreView {
   }
 
   @Override
+  public boolean isLive() {
+    StoreView view = opened;
+    return view != null && view.isLive();
+  }
+
+  @Override
   public Token root() {
     return view().root();
   }

@@ -31,6 +31,15 @@ public interface StoreView {
   /** Returns the epoch; for a transaction, the one that it started from. Rules 9.1 and 9.2. */
   Epoch epoch();
 
+  /**
+   * Tells whether a writer that knows nothing of epochs, such as the HDF5 library's in SWMR mode,
+   * may have gone beyond what this view has shown. The view keeps the extents that it first saw,
+   * but a new one of the same epoch may see more, and a chunk may hold values beyond the extent.
+   */
+  default boolean isLive() {
+    return false;
+  }
+
   /** Returns the root group. Rules 1.1 and 4.1. */
   Token root();
 

@@ -4,6 +4,7 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.journal.Image;
 import io.github.jvol.spi.Filters;
 import java.nio.ByteBuffer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,22 +22,50 @@ public final class AddressSpace {
   private final Filters filters;
   private final @Nullable StructureCache cache;
 
-  private AddressSpace(Image image, Image metadata, Superblock superblock, Filters filters) {
+  private AddressSpace(
+      Image image,
+      Image metadata,
+      Superblock superblock,
+      Filters filters,
+      @Nullable StructureCache cache) {
     this.image = image;
     this.metadata = metadata;
     this.superblock = superblock;
     this.filters = filters;
-    cache = metadata instanceof PageCache ? new StructureCache() : null;
+    this.cache = cache;
   }
 
   /** Reads an image that may change, such as a draft: every call goes to it. */
   public static AddressSpace direct(Image image, Superblock superblock, Filters filters) {
-    return new AddressSpace(image, image, superblock, filters);
+    return new AddressSpace(image, image, superblock, filters, null);
   }
 
-  /** Reads an image that never changes, and keeps some pages of its metadata. */
+  /**
+   * Reads a committed image, and keeps some pages of its metadata. Of a live one it keeps only
+   * whole structures: the writer flushes each before the one that leads to it, so it must be read
+   * after that one, and not along with a neighbour.
+   */
   public static AddressSpace cached(Image image, Superblock superblock, Filters filters) {
-    return new AddressSpace(image, new PageCache(image), superblock, filters);
+    Image metadata = superblock.isLive() ? image : new PageCache(image);
+    return new AddressSpace(image, metadata, superblock, filters, new StructureCache());
+  }
+
+  /** Tells whether a SWMR writer may be changing the bytes. */
+  public boolean isLive() {
+    return superblock.isLive();
+  }
+
+  /** Runs a read. In a live file it is repeated for a while, as long as it finds damage. */
+  public <T extends @Nullable Object> T patiently(Supplier<T> read) {
+    return isLive() ? Retries.run(read, this::forget) : read.get();
+  }
+
+  private void forget() {
+    if (cache != null) {
+      cache.clear();
+    }
+    // Any read makes the image look at the file's size again.
+    image.read(superblock.position(), ByteBuffer.allocate(1));
   }
 
   /** Returns the superblock. */
@@ -70,6 +99,18 @@ public final class AddressSpace {
     }
   }
 
+  /**
+   * Fails unless unfiltered values lie inside the file. The HDF5 library writes only the part of
+   * their space that is in use, and makes the file long enough when it closes it; till then, the
+   * rest reads as zeros. A file that is shorter than its superblock says has lost more than that.
+   */
+  public void checkValues(String what, long address, long size) {
+    boolean open = superblock.isMarkedOpen() && image.size() >= superblock.end();
+    if (!open || address < 0 || size < 0 || size > Long.MAX_VALUE - address) {
+      check(what, address, size);
+    }
+  }
+
   /** Reads a structure into bytes of its own. */
   public Cursor read(String what, long address, long size) {
     check(what, address, size);
@@ -96,8 +137,10 @@ public final class AddressSpace {
   public Cursor readChecked(String what, String signature, long address, long size) {
     Cursor whole = recall(address, Cursor.class);
     if (whole == null || whole.size() != size) {
-      whole = read(what, address, size);
-      whole.at(0).signature(signature).verified();
+      whole =
+          isLive()
+              ? patiently(() -> readVerified(what, signature, address, size))
+              : readVerified(what, signature, address, size);
       remember(address, whole, size);
     }
     Cursor in = whole.at(0).signature(signature);
@@ -107,13 +150,19 @@ public final class AddressSpace {
     return in;
   }
 
+  private Cursor readVerified(String what, String signature, long address, long size) {
+    Cursor whole = read(what, address, size);
+    whole.at(0).signature(signature).verified();
+    return whole;
+  }
+
   /** Returns what was remembered for an address, if it is still kept and is of that class. */
   public <T> @Nullable T recall(long address, Class<T> kind) {
     Object known = cache == null ? null : cache.get(address);
     return kind.isInstance(known) ? kind.cast(known) : null;
   }
 
-  /** Keeps a thread-safe value of about so many bytes for a while, if the image never changes. */
+  /** Keeps a thread-safe value of about so many bytes for a while, unless the image is a draft. */
   public void remember(long address, Object value, long bytes) {
     if (cache != null) {
       cache.put(address, value, bytes);
@@ -122,13 +171,25 @@ public final class AddressSpace {
 
   /** Fills a buffer with raw data that lies among the metadata. */
   public void readCached(String what, long address, ByteBuffer into) {
-    check(what, address, into.remaining());
-    metadata.read(superblock.position() + address, into);
+    readValues(metadata, what, address, into);
   }
 
   /** Fills a buffer with raw data, past the cache. */
   public void readRaw(String what, long address, ByteBuffer into) {
-    check(what, address, into.remaining());
-    image.read(superblock.position() + address, into);
+    readValues(image, what, address, into);
+  }
+
+  private void readValues(Image from, String what, long address, ByteBuffer into) {
+    long present = limit() - address;
+    if (address >= 0 && into.remaining() <= present) {
+      from.read(superblock.position() + address, into);
+      return;
+    }
+    checkValues(what, address, into.remaining());
+    int count = (int) Math.max(0, present);
+    if (count > 0) {
+      from.read(superblock.position() + address, into.slice(into.position(), count));
+    }
+    into.position(into.position() + count).put(new byte[into.remaining()]);
   }
 }

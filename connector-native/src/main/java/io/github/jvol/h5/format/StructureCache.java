@@ -51,6 +51,10 @@ final class StructureCache {
     now.youngBytes().addAndGet(bytes + ENTRY_BYTES);
   }
 
+  void clear() {
+    held = new SoftReference<>(null);
+  }
+
   /** Addresses are aligned and evenly spaced, which a hash table would turn into collisions. */
   private static long key(long address) {
     return address * 0x9E3779B97F4A7C15L;

@@ -137,6 +137,18 @@ public record Superblock(
     return end;
   }
 
+  /** Tells whether the HDF5 library has the file open to write, or died with it open. */
+  public boolean isMarkedOpen() {
+    return version >= 3 && (flags & 5) != 0;
+  }
+
+  /**
+   * Tells whether that library writes in SWMR mode, so that the file may change while it is read.
+   */
+  public boolean isLive() {
+    return version >= 3 && (flags & 4) != 0;
+  }
+
   /** Returns where the end-of-file address lies, from the superblock's first byte. */
   public int endFieldOffset() {
     return (version == 0 ? 24 : version == 1 ? 28 : 12) + 2 * sizes.offsets();

@@ -63,6 +63,10 @@ public final class ObjectHeader {
 
   /** Reads the header at an address, and verifies its checksums. */
   public static ObjectHeader read(AddressSpace space, long address) {
+    return space.isLive() ? space.patiently(() -> parse(space, address)) : parse(space, address);
+  }
+
+  private static ObjectHeader parse(AddressSpace space, long address) {
     Cursor in = space.readAtMost(WHAT, address, FIRST_READ);
     ObjectHeader header;
     long size;

@@ -15,7 +15,7 @@ record ComputedIndex(ChunkGrid grid, long count, StoredChunk first) implements C
   static ComputedIndex of(AddressSpace space, LayoutMessage.Chunked layout, ChunkGrid grid) {
     long count = layout.index() == LayoutMessage.IndexType.IMPLICIT ? grid.count() : 1;
     long size = layout.singleSize() < 0 ? grid.chunkBytes() : layout.singleSize();
-    space.check("block of chunks", layout.address(), LongMath.saturatedMultiply(count, size));
+    space.checkValues("block of chunks", layout.address(), LongMath.saturatedMultiply(count, size));
     return new ComputedIndex(
         grid, count, new StoredChunk(layout.address(), size, layout.singleMask()));
   }

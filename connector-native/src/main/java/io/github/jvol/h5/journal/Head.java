@@ -73,6 +73,9 @@ final class Head {
       if (whole && (end < superblock.position + superblock.length() || end > 1L << 62)) {
         throw new CorruptException("the superblock's end-of-file address is impossible: " + end);
       }
+      if (whole && superblock.isLive()) {
+        return foreign(superblock, storage.stamp());
+      }
       if (whole) {
         storage.expect(end);
       }
@@ -116,13 +119,23 @@ final class Head {
     if (isCurrent(storage)) {
       return this;
     }
-    Head next = read(storage);
+    Head next = isLive() ? readWhileClosing(storage) : read(storage);
     // The file system notes the time of a first anchor's write before the anchor shows.
-    for (int waits = 0; stamp != null && !next.isStored() && waits < 4; waits++) {
+    for (int waits = 0; stamp != null && !next.isStored() && !next.isLive() && waits < 4; waits++) {
       pause(waits);
       next = read(storage);
     }
     return next;
+  }
+
+  /** The HDF5 library clears its flags before it gives the file its last length. */
+  private static Head readWhileClosing(Storage storage) {
+    try {
+      return read(storage);
+    } catch (CorruptException e) {
+      pause(PATIENCE);
+      return read(storage);
+    }
   }
 
   private static void pause(int waits) {
@@ -135,6 +148,10 @@ final class Head {
 
   boolean isStored() {
     return stamp == null;
+  }
+
+  boolean isLive() {
+    return superblock.isLive();
   }
 
   boolean isCurrent(Storage storage) {

@@ -105,7 +105,9 @@ public final class Journal implements AutoCloseable {
   }
 
   Snapshot newestOf(Head head) {
-    return new Snapshot(storage, heads, history, head, head.anchor.newest());
+    return head.isLive()
+        ? new LiveSnapshot(storage, heads, history, head)
+        : new Snapshot(storage, heads, history, head, head.anchor.newest());
   }
 
   /** Opens an epoch, at a cost that grows with the number of later ones. */

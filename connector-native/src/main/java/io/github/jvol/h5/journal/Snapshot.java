@@ -13,7 +13,7 @@ import java.util.List;
  * no lock on the file. It reads first, then looks which commits may have touched what it read, and
  * takes those back; so a busy writer cannot make it start over.
  */
-public final class Snapshot implements Image {
+public sealed class Snapshot implements Image permits LiveSnapshot {
   private final Storage storage;
   private final Heads heads;
   private final History history;
@@ -104,12 +104,7 @@ public final class Snapshot implements Image {
 
   /** Returns the present anchor, if that still keeps this epoch. */
   private Anchor checkKept() {
-    Anchor anchor;
-    try {
-      anchor = heads.present().anchor;
-    } catch (CorruptException | UnsupportedException e) {
-      throw new StaleException(overwritten().reason() + ": " + e.reason(), e);
-    }
+    Anchor anchor = presentHead().anchor;
     long number = epoch.number();
     if (!anchor.history().equals(epoch.history())
         || anchor.epoch() < number
@@ -120,6 +115,14 @@ public final class Snapshot implements Image {
       throw History.pruned(number, anchor);
     }
     return anchor;
+  }
+
+  final Head presentHead() {
+    try {
+      return heads.present();
+    } catch (CorruptException | UnsupportedException e) {
+      throw new StaleException(overwritten().reason() + ": " + e.reason(), e);
+    }
   }
 
   private StaleException overwritten() {

@@ -112,6 +112,11 @@ final class Superblock {
     return version >= 3 && (flags() & 5) != 0;
   }
 
+  /** Tells whether a SWMR writer has the file open, or died with it open. */
+  boolean isLive() {
+    return version >= 3 && (flags() & 4) != 0;
+  }
+
   boolean hasValidChecksum() {
     return version < 2 || bytes.getInt(length() - 4) == checksum(bytes);
   }

@@ -43,7 +43,7 @@ final class Writer {
     if (head.superblock.isMarkedOpen()) {
       throw new BusyException(
           "the superblock says that another program has the file open for writing;"
-              + " if none has, h5clear -s removes the mark");
+              + " if that has died, 'jvol copy FILE NEW' saves the content in a file that can be changed");
     }
   }
 

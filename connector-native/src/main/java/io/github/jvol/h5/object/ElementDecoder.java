@@ -139,14 +139,21 @@ public final class ElementDecoder {
   }
 
   private Cursor object(long address, long index) {
+    Cursor object =
+        space.isLive()
+            ? space.patiently(() -> GlobalHeap.read(space, address).object(index))
+            : collection(address).object(index);
+    charge(object.size() + 32L);
+    return object;
+  }
+
+  private GlobalHeap collection(long address) {
     GlobalHeap heap = collection;
     if (heap == null || heap.address() != address) {
       heap = GlobalHeap.read(space, address);
       collection = heap;
     }
-    Cursor object = heap.object(index);
-    charge(object.size() + 32L);
-    return object;
+    return heap;
   }
 
   private void charge(long bytes) {

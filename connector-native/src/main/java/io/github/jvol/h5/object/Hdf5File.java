@@ -32,7 +32,7 @@ public final class Hdf5File {
   }
 
   /**
-   * Opens an image that never changes, so that what is read can be kept.
+   * Opens a committed image, so that what is read can be kept.
    *
    * @throws CorruptException if it is not HDF5, or is shorter than its superblock says
    */
@@ -40,7 +40,7 @@ public final class Hdf5File {
     Superblock superblock = Superblock.read(image);
     AddressSpace space = AddressSpace.cached(image, superblock, filters);
     refuseDriver(space, superblock.driverInfo());
-    if (image.size() < superblock.end()) {
+    if (image.size() < superblock.end() && !superblock.isLive()) {
       throw new CorruptException(
           "the file is cut short: it has "
               + image.size()
@@ -70,13 +70,18 @@ public final class Hdf5File {
 
   /** Two drivers spread the addresses over several files (specification II.B). */
   private static void refuseDriver(Cursor name) {
-    String driver = name.accept("NCSAfami") ? "family" : name.accept("NCSAmult") ? "multi" : null;
-    if (driver != null) {
-      throw new UnsupportedException(
-          "the file is one of several written by HDF5's "
-              + driver
-              + " driver; h5repack can join them into one");
+    if (name.accept("NCSAfami")) {
+      throw oneOfSeveral("family", "%d in place of the member's number");
     }
+    if (name.accept("NCSAmult")) {
+      throw oneOfSeveral("multi", "its ending, such as -m.h5, left out");
+    }
+  }
+
+  private static UnsupportedException oneOfSeveral(String driver, String naming) {
+    return new UnsupportedException(
+        "the file is one of several written by HDF5's %s driver; 'h5repack NAME NEW' joins them, given its name with %s"
+            .formatted(driver, naming));
   }
 
   /** Returns the same file in an image that may change, such as a draft. Nothing is kept. */

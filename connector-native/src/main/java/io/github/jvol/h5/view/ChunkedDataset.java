@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A chunked dataset: its index as a store for the chunk engine. */
@@ -75,10 +76,32 @@ public final class ChunkedDataset implements DatasetReader, ChunkStore {
     if (place == null) {
       return null;
     }
-    file.space().check(WHAT, place.address(), place.size());
+    boolean plain = stored.filters().isEmpty() && place.size() == chunkBytes;
+    if (plain) {
+      file.space().checkValues(WHAT, place.address(), place.size());
+    } else {
+      file.space().check(WHAT, place.address(), place.size());
+    }
     ByteBuffer bytes = buffers.apply((int) Math.min(Integer.MAX_VALUE, place.size()));
     file.space().readRaw(WHAT, place.address(), bytes.duplicate());
+    if (!plain && file.space().isLive()) {
+      checkAtRest(place, bytes);
+    }
     return new EncodedChunk(bytes, place.skippedFilters());
+  }
+
+  /** A SWMR writer rewrites a chunk in place if its size stays, and not every filter would tell. */
+  private void checkAtRest(StoredChunk place, ByteBuffer bytes) {
+    ByteBuffer again = ByteBuffer.allocate(bytes.remaining());
+    file.space().readRaw(WHAT, place.address(), again);
+    if (!again.flip().equals(bytes)) {
+      throw Cursor.corrupt(WHAT, place.address(), "changes while it is read");
+    }
+  }
+
+  @Override
+  public <T extends @Nullable Object> T attempt(Supplier<T> reading) {
+    return file.space().patiently(reading);
   }
 
   @Override

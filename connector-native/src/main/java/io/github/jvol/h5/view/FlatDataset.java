@@ -80,7 +80,7 @@ final class FlatDataset implements DatasetReader {
         throw Cursor.corrupt(
             WHAT, block.address(), "has " + block.size() + " bytes instead of " + bytes);
       }
-      space.check(WHAT, block.address(), bytes);
+      space.checkValues(WHAT, block.address(), bytes);
       return bytes <= SMALL_BYTES
           ? (position, into) -> space.readCached(WHAT, block.address() + position, into)
           : (position, into) -> space.readRaw(WHAT, block.address() + position, into);

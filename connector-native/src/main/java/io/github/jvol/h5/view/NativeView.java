@@ -53,7 +53,10 @@ public final class NativeView implements StoreView {
   private final ChunkEngine engine;
 
   /** These are never dropped, because their extent must not follow a source that grows. */
-  private final Map<Token, DatasetReader> virtual = new ConcurrentHashMap<>();
+  private final Map<Token, VirtualDataset> virtual = new ConcurrentHashMap<>();
+
+  /** Nor are the objects of a live file, whose headers would be different if read again. */
+  private final Map<Token, OpenObject> seen = new ConcurrentHashMap<>();
 
   /**
    * The last few objects. Those that are cheap to parse again are kept only here: in the file's
@@ -84,7 +87,7 @@ public final class NativeView implements StoreView {
   }
 
   /**
-   * Opens the file in an image that never changes.
+   * Opens the file in a committed image.
    *
    * @throws CorruptException if it is not HDF5, is cut short or has no root group
    */
@@ -115,7 +118,8 @@ public final class NativeView implements StoreView {
     if (object != null && object.address == address) {
       return object;
     }
-    object = file.space().recall(address, OpenObject.class);
+    object =
+        file.space().isLive() ? firstSeen(token) : file.space().recall(address, OpenObject.class);
     if (object == null) {
       object = new OpenObject(address, file.header(address));
       if (object.header.bytes() > OBJECT_BYTES) {
@@ -126,6 +130,15 @@ public final class NativeView implements StoreView {
     return object;
   }
 
+  private OpenObject firstSeen(Token token) {
+    OpenObject known = seen.get(token);
+    if (known != null) {
+      return known;
+    }
+    OpenObject read = new OpenObject(token.value(), file.header(token.value()));
+    return Objects.requireNonNullElse(seen.putIfAbsent(token, read), read);
+  }
+
   private void keep(OpenObject object) {
     file.space().remember(object.address, object, OBJECT_BYTES + 2 * object.header.bytes());
   }
@@ -133,6 +146,12 @@ public final class NativeView implements StoreView {
   @Override
   public Epoch epoch() {
     return epoch;
+  }
+
+  @Override
+  public boolean isLive() {
+    return file.space().isLive()
+        || virtual.values().stream().anyMatch(VirtualDataset::followsSources);
   }
 
   @Override
@@ -159,7 +178,7 @@ public final class NativeView implements StoreView {
 
   @Override
   public List<NamedLink> links(Token group) {
-    List<LinkMessage> messages = links(openObject(group)).list();
+    List<LinkMessage> messages = file.space().patiently(() -> links(openObject(group)).list());
     List<NamedLink> links = new ArrayList<>(messages.size());
     for (LinkMessage message : messages) {
       links.add(new NamedLink(message.name(), message.link()));
@@ -179,8 +198,9 @@ public final class NativeView implements StoreView {
 
   @Override
   public Optional<Link> link(Token group, Name name) {
-    LinkMessage message = links(openObject(group)).find(name);
-    return message == null ? Optional.empty() : Optional.of(message.link());
+    return file.space()
+        .patiently(
+            () -> Optional.ofNullable(links(openObject(group)).find(name)).map(LinkMessage::link));
   }
 
   private Attributes attributes(Token token) {
@@ -195,13 +215,16 @@ public final class NativeView implements StoreView {
 
   @Override
   public List<Name> attributeNames(Token object) {
-    return attributes(object).names();
+    return file.space().patiently(() -> attributes(object).names());
   }
 
   @Override
   public Optional<AttributeData> attribute(Token object, Name name) {
-    Attributes.Entry entry = attributes(object).find(name);
-    return entry == null ? Optional.empty() : Optional.of(Attributes.read(file, entry.message()));
+    return file.space()
+        .patiently(
+            () ->
+                Optional.ofNullable(attributes(object).find(name))
+                    .map(entry -> Attributes.read(file, entry.message())));
   }
 
   @Override
@@ -218,8 +241,8 @@ public final class NativeView implements StoreView {
     if (reader == null) {
       StoredDataset stored = StoredDataset.read(file, object.header);
       reader = DatasetReader.open(file, stored, this, request, engine);
-      if (reader instanceof VirtualDataset) {
-        reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, reader), reader);
+      if (reader instanceof VirtualDataset opened) {
+        reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, opened), opened);
       }
       object.dataset = reader;
       if (!(reader instanceof FlatDataset)) {

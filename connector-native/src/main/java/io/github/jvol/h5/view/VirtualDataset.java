@@ -26,6 +26,7 @@ final class VirtualDataset implements DatasetReader {
   private record Limited(Sources.SourceName name, Selection from, long[] reach, Selection to) {}
 
   private final DatasetInfo info;
+  private final boolean unlimited;
   private final StoreView objects;
   private final Request request;
   private final List<VirtualPart> parts = new ArrayList<>();
@@ -34,6 +35,7 @@ final class VirtualDataset implements DatasetReader {
       DatasetInfo stored, List<VirtualMapping> mappings, StoreView objects, Request request) {
     this.objects = objects;
     this.request = request;
+    unlimited = mappings.stream().anyMatch(VirtualMapping::isUnlimited);
     Shape shape = stored.shape();
     long[] needed = new long[shape.rank()];
     boolean[] followsSources = new boolean[shape.rank()];
@@ -99,6 +101,11 @@ final class VirtualDataset implements DatasetReader {
         new Limited(
             mapping.sourceName(0), from.firstSlices(slices), reach, to.firstSlices(slices)));
     return slices;
+  }
+
+  /** Tells whether the extent came from the sources, which may have grown since. */
+  boolean followsSources() {
+    return unlimited;
   }
 
   @Override

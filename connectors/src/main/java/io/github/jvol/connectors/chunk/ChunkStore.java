@@ -5,6 +5,7 @@ import io.github.jvol.model.EncodedChunk;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,14 @@ public interface ChunkStore {
    *     return a heap buffer of its own, which the engine does not change
    */
   @Nullable EncodedChunk read(long[] chunk, IntFunction<ByteBuffer> buffers);
+
+  /**
+   * Runs the reading and decoding of one chunk. A store whose chunks can be caught half written may
+   * run it again after a {@link io.github.jvol.error.CorruptException}.
+   */
+  default <T extends @Nullable Object> T attempt(Supplier<T> reading) {
+    return reading.get();
+  }
 
   /** Visits each stored chunk, in any order. The visitor may keep the array, and may read. */
   void forEach(Consumer<long[]> visitor);

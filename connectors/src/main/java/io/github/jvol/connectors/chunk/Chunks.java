@@ -119,6 +119,10 @@ final class Chunks {
   }
 
   private @Nullable Elements decode(long[] chunk, Scratch scratch) {
+    return store.<@Nullable Elements>attempt(() -> decodeOnce(chunk, scratch));
+  }
+
+  private @Nullable Elements decodeOnce(long[] chunk, Scratch scratch) {
     try {
       EncodedChunk stored = store.read(chunk, bytes -> pipeline.bufferFor(bytes, scratch));
       return stored == null
@@ -170,7 +174,11 @@ final class Chunks {
   /** Reads a chunk as it is stored, into a buffer that the caller may keep. */
   Optional<EncodedChunk> readEncoded(long[] chunk) {
     try (Scratch scratch = Scratch.take()) {
-      return Optional.ofNullable(store.read(chunk, bytes -> pipeline.bufferFor(bytes, scratch)))
+      return store
+          .attempt(
+              () ->
+                  Optional.ofNullable(
+                      store.read(chunk, bytes -> pipeline.bufferFor(bytes, scratch))))
           .map(Chunks::own);
     }
   }

@@ -33,6 +33,11 @@ public class ForwardingView implements StoreView {
   }
 
   @Override
+  public boolean isLive() {
+    return inner.isLive();
+  }
+
+  @Override
   public Token root() {
     return inner.root();
   }

@@ -45,6 +45,11 @@ final class TracedView extends ForwardingView {
   }
 
   @Override
+  public boolean isLive() {
+    return log.event("isLive").call(() -> super.isLive());
+  }
+
+  @Override
   public Token root() {
     return log.event("root").call(() -> super.root());
   }

@@ -58,6 +58,8 @@ class ForwardingTest {
       return Name.of("name " + position);
     } else if (type == long.class) {
       return 7L + position;
+    } else if (type == boolean.class) {
+      return true;
     } else if (List.of(
             StoreView.class,
             StoreTransaction.class,
