@@ -12,6 +12,7 @@ module io.github.jvol.connectors {
   requires org.lz4.java;
 
   exports io.github.jvol.connectors.chunk;
+  exports io.github.jvol.connectors.disk;
   exports io.github.jvol.connectors.forward;
   exports io.github.jvol.connectors.kv;
   exports io.github.jvol.connectors.objects;

@@ -2,9 +2,9 @@ package org.example.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.github.jvol.connectors.disk.LocalFiles;
 import io.github.jvol.connectors.kv.FileLocks;
 import io.github.jvol.connectors.kv.KeyValueConnector;
 import io.github.jvol.connectors.kv.KeyValueStore;
@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,15 +45,15 @@ public final class FolderConnector extends KeyValueConnector {
     if (Files.isRegularFile(existing)) {
       throw new CorruptException(existing + " is not a folder");
     }
-    return new Folder(folder, existing, request.sync());
+    return new Folder(folder, existing, request);
   }
 
   /** The folder is made with its first lock. {@code existing} is the nearest that was there. */
-  private record Folder(Path folder, Path existing, boolean durable) implements KeyValueStore {
+  private record Folder(Path folder, Path existing, Request request) implements KeyValueStore {
     @Override
     public byte @Nullable [] get(String key) throws IOException {
       try {
-        return Files.readAllBytes(folder.resolve(key));
+        return LocalFiles.patiently(() -> Files.readAllBytes(folder.resolve(key)));
       } catch (NoSuchFileException e) {
         return null;
       }
@@ -63,10 +62,12 @@ public final class FolderConnector extends KeyValueConnector {
     @Override
     public void put(String key, byte[] value) throws IOException {
       Path partial = Files.write(folder.resolve(key + ".tmp"), value);
-      if (durable) {
-        force(partial, WRITE); // Otherwise the name could reach the disk before the bytes.
+      if (request.sync()) { // Otherwise the name could reach the disk before the bytes.
+        try (FileChannel channel = FileChannel.open(partial, WRITE)) {
+          channel.force(true);
+        }
       }
-      Files.move(partial, folder.resolve(key), ATOMIC_MOVE);
+      LocalFiles.patiently(() -> Files.move(partial, folder.resolve(key), ATOMIC_MOVE));
     }
 
     @Override
@@ -88,13 +89,13 @@ public final class FolderConnector extends KeyValueConnector {
     public void sync() throws IOException {
       // Names are data of their folder, and a new folder's name is data of its parent.
       for (Path up = folder; up != null && up.startsWith(existing); up = up.getParent()) {
-        force(up, READ);
+        LocalFiles.syncFolder(up);
       }
     }
 
     @Override
     public @Nullable Closeable tryLock(String name) throws IOException {
-      Closeable lock = FileLocks.tryLock(folder.resolve(name + ".lock"));
+      Closeable lock = FileLocks.tryLock(folder.resolve(name + ".lock"), request.locking());
       if (lock == null) {
         return null;
       }
@@ -104,12 +105,6 @@ public final class FolderConnector extends KeyValueConnector {
           folder.toFile().delete(); // This succeeds only once the folder is empty.
         }
       };
-    }
-
-    private static void force(Path path, OpenOption mode) throws IOException {
-      try (FileChannel channel = FileChannel.open(path, mode)) {
-        channel.force(true);
-      }
     }
   }
 }

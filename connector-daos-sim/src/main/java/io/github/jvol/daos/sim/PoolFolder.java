@@ -1,17 +1,16 @@
 package io.github.jvol.daos.sim;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.jvol.connectors.disk.LocalFiles;
 import io.github.jvol.connectors.kv.FileLocks;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.StorageException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFileAttributeView;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -78,24 +77,15 @@ record PoolFolder(Path path) {
     for (int index = 0; index < targets; index++) {
       Target.create(target(index), uuid, index);
     }
-    syncFolder(path);
+    LocalFiles.syncFolder(path);
     Files.move(unfinished(), service(), StandardCopyOption.ATOMIC_MOVE);
-    syncFolder(path);
-    syncFolder(path.resolve(".."));
+    LocalFiles.syncFolder(path);
+    LocalFiles.syncFolder(path.resolve(".."));
   }
 
   private static void deleteDatabase(Path file) throws IOException {
     for (String suffix : List.of("-journal", "-wal", "-shm", "")) {
       Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
-    }
-  }
-
-  private static void syncFolder(Path folder) throws IOException {
-    // Only POSIX can open a folder, and only there is it needed.
-    if (Files.getFileAttributeView(folder, PosixFileAttributeView.class) != null) {
-      try (FileChannel channel = FileChannel.open(folder)) {
-        channel.force(true);
-      }
     }
   }
 }
