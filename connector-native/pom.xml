@@ -17,6 +17,11 @@
       <artifactId>jvol-connectors</artifactId>
     </dependency>
     <dependency>
+      <!-- For the locks that Java lacks. A program that only reads does not load it. -->
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-jpms</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.github.jvol</groupId>
       <artifactId>jvol-api</artifactId>
       <scope>test</scope>

@@ -19,7 +19,6 @@
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
-      <version>5.19.1</version>
     </dependency>
   </dependencies>
 </project>

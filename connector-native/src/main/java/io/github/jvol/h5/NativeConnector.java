@@ -34,7 +34,7 @@ public final class NativeConnector implements Connector {
 
   @Override
   public Store open(Request request, boolean writable) {
-    return open(request, FileStorage.open(request.path(), writable), writable);
+    return open(request, FileStorage.open(request.path(), writable, request.locking()), writable);
   }
 
   /** Opens the HDF5 file in some storage. It owns the storage from now on, also if it fails. */
@@ -44,7 +44,7 @@ public final class NativeConnector implements Connector {
 
   @Override
   public Store create(Request request, boolean replace) {
-    return create(request, FileStorage.create(request.path(), replace));
+    return create(request, FileStorage.create(request.path(), replace, request.locking()));
   }
 
   /** Makes an HDF5 file in empty storage. It owns the storage from now on, also if it fails. */
@@ -78,7 +78,7 @@ public final class NativeConnector implements Connector {
 
   @Override
   public void delete(Request request) {
-    try (FileStorage storage = FileStorage.open(request.path(), false)) {
+    try (FileStorage storage = FileStorage.open(request.path(), false, request.locking())) {
       if (!Journal.isHdf5(storage)) {
         throw new CorruptException("not an HDF5 file, so it is not deleted");
       }

@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The HDF5 library as the other writer, changing values in place so that the file does not grow.
+ * The HDF5 library as the other writer, changing values in place so that the file does not grow. It
+ * takes no lock, so only its traces tell.
  */
 @Tag("interop")
 class OtherWriterTest {
@@ -68,7 +69,10 @@ class OtherWriterTest {
   }
 
   private void overwrite(int value, boolean killed) {
-    run("f = h5py.File(sys.argv[1], 'r+'); f['a'][:] = " + value + (killed ? "" : "; f.close()"));
+    run(
+        "f = h5py.File(sys.argv[1], 'r+', locking=False); f['a'][:] = "
+            + value
+            + (killed ? "" : "; f.close()"));
     if (killed) {
       kill();
       start();

@@ -8,6 +8,7 @@ import io.github.jvol.error.StorageException;
 import io.github.jvol.h5.DriverInfo;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.spi.Locking;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ final class NewSet extends StripedStorage {
     Path path = SubfileSet.stubOf(settings.request().path());
     Config config = new Config(settings.forCreating(), 1, "", "");
     int threads = settings.threads();
+    Locking locking = settings.request().locking();
     Path subfileFolder = settings.prefix().orElse(SubfileSet.folderOf(path));
     Path configFolder = settings.configPrefix().orElse(subfileFolder);
     if ((path + "/" + subfileFolder).lines().count() > 1) {
@@ -54,7 +56,7 @@ final class NewSet extends StripedStorage {
     try {
       // A copied set may be named after the very inode that the new stub gets.
       while (true) {
-        FileStorage stub = FileStorage.create(path, replace);
+        FileStorage stub = FileStorage.create(path, replace, locking);
         unused.add(stub);
         SubfileSet set = unnamed.named(SubfileSet.idOf(Path.of(stub.toString())));
         if (!Files.exists(set.configFile()) && !Files.exists(set.subfile(0))) {
@@ -63,7 +65,7 @@ final class NewSet extends StripedStorage {
                   config.striping().count(),
                   i ->
                       FileStorage.create(
-                          set.subfile(i), true, path.getFileName() + SubfileSet.MARK + i));
+                          set.subfile(i), true, locking, path.getFileName() + SubfileSet.MARK + i));
           unused.remove(stub);
           return new NewSet(set, subfiles, stub, settings, threads);
         }
@@ -80,6 +82,13 @@ final class NewSet extends StripedStorage {
   @Override
   public void publish(boolean durably) {
     List<SubfileSet> older = olderSets();
+    if (!SubfileSet.hasInode(set.stub())) {
+      // Both sets exist for a moment, and each stub must then tell which is its own.
+      set.imprint(Path.of(stub.toString()));
+      if (older.size() == 1 && Files.exists(set.stub())) {
+        older.get(0).imprint(set.stub());
+      }
+    }
     String oldId = SubfileSet.idOf(set.stub());
     boolean replacesCopy =
         !oldId.isEmpty()
@@ -91,11 +100,11 @@ final class NewSet extends StripedStorage {
         stub.sync();
       }
       if (!replacesCopy) {
-        set.writeConfig(durably);
+        set.writeConfig(durably, settings.request().locking());
       }
       stub.publish(durably);
       if (replacesCopy) {
-        set.writeConfig(durably);
+        set.writeConfig(durably, settings.request().locking());
       }
     } catch (JvolException e) {
       if (!set.id().equals(SubfileSet.idOf(set.stub())) || !Files.exists(set.configFile())) {

@@ -14,7 +14,7 @@ record OpenSet(SubfileSet set, StripedStorage storage) {
   static OpenSet open(Settings settings, boolean writable) {
     Path path = SubfileSet.stubOf(settings.request().path());
     while (true) {
-      FileStorage stub = FileStorage.open(path, writable);
+      FileStorage stub = FileStorage.open(path, writable, settings.request().locking());
       boolean replaced = true;
       try {
         OpenSet open = open(path, stub, settings, writable);

@@ -222,6 +222,11 @@ class StripedStorage implements Storage {
   }
 
   @Override
+  public void checkLock() {
+    stub.checkLock();
+  }
+
+  @Override
   public void unlock() {
     stub.unlock();
   }

@@ -2,12 +2,14 @@ package io.github.jvol.subfiling;
 
 import io.github.jvol.error.StorageException;
 import io.github.jvol.h5.storage.FileStorage;
+import io.github.jvol.spi.Locking;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,14 +42,28 @@ record SubfileSet(Path stub, String id, Config config, Path configFolder, Path s
     }
   }
 
-  /** Returns a file's inode number; where there is none, another number; or "" if it is gone. */
+  /** Returns a file's inode number; where there is none, its time; or "" if it is gone. */
   static String idOf(Path file) {
     try {
-      return file.getFileSystem().supportedFileAttributeViews().contains("unix")
+      return hasInode(file)
           ? Long.toUnsignedString((Long) Files.getAttribute(file, "unix:ino"))
           : Long.toString(Files.getLastModifiedTime(file).to(TimeUnit.MICROSECONDS));
     } catch (IOException e) {
       return "";
+    }
+  }
+
+  static boolean hasInode(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix");
+  }
+
+  /** Makes {@link #idOf} a file without an inode this set's id, until it is next written. */
+  void imprint(Path file) {
+    try {
+      Files.setLastModifiedTime(
+          file, FileTime.from(Long.parseUnsignedLong(id), TimeUnit.MICROSECONDS));
+    } catch (IOException e) {
+      throw failure("mark", file, e);
     }
   }
 
@@ -125,8 +141,8 @@ record SubfileSet(Path stub, String id, Config config, Path configFolder, Path s
   }
 
   /** Writes the config file in one step. */
-  void writeConfig(boolean durably) {
-    try (FileStorage file = FileStorage.create(configFile(), true)) {
+  void writeConfig(boolean durably, Locking locking) {
+    try (FileStorage file = FileStorage.create(configFile(), true, locking)) {
       file.write(0, ByteBuffer.wrap(config.encode(subfiles())));
       if (durably) {
         file.sync();

@@ -94,7 +94,7 @@ public final class SubfilingConnector implements Connector {
   @Override
   public void delete(Request request) {
     Path path = SubfileSet.stubOf(request.path());
-    try (FileStorage stub = FileStorage.open(path, false)) {
+    try (FileStorage stub = FileStorage.open(path, false, request.locking())) {
       SubfileSet set = new SetFinder(path, settings(request)).find();
       stub.delete();
       set.remove();
@@ -138,7 +138,7 @@ public final class SubfilingConnector implements Connector {
         throw new InvalidException(output + " would be taken for a part of the set");
       }
       source.lock();
-      try (FileStorage target = FileStorage.create(output, false)) {
+      try (FileStorage target = FileStorage.create(output, false, request.locking())) {
         copy(source, target, progress);
         NativeConnector.finishCommit(target);
         if (request.sync()) {
@@ -187,7 +187,7 @@ public final class SubfilingConnector implements Connector {
       if (renames && request.sync() && !set.subfileFolder().equals(set.configFolder())) {
         FileStorage.syncFolder(set.subfileFolder());
       }
-      set.writeConfig(request.sync());
+      set.writeConfig(request.sync(), request.locking());
       if (renames) {
         old.remove();
       }

@@ -23,6 +23,7 @@ import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.testing.Child;
+import io.github.jvol.spi.Locking;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -250,7 +251,7 @@ class SetsTest {
     byte[] bytes = Files.readAllBytes(plain);
     Path tiny = Files.createFile(top.resolve("tiny.h5"));
     SubfileSet set = new SubfileSet(tiny, "1", new Config(new Striping(7, 2), 1, "", ""), top, top);
-    set.writeConfig(false);
+    set.writeConfig(false, Locking.REQUIRED);
     for (int i = 0; i < 2; i++) {
       ByteArrayOutputStream part = new ByteArrayOutputStream();
       for (int at = 7 * i; at < bytes.length; at += 14) {

@@ -11,6 +11,7 @@ import io.github.jvol.h5.testing.FailureSweep;
 import io.github.jvol.h5.testing.LibrarySweep;
 import io.github.jvol.h5.testing.SimulatedMachine;
 import io.github.jvol.h5.testing.VariedCommits;
+import io.github.jvol.spi.Locking;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -136,7 +137,7 @@ class StripedStorageTest {
     for (int moment = 0; moment < moments.size(); moment++) {
       Path stub = Files.createFile(folder.resolve(moment + ".h5"));
       SubfileSet set = new SubfileSet(stub, "1", new Config(ODD, 1, "", ""), folder, folder);
-      set.writeConfig(false);
+      set.writeConfig(false, Locking.REQUIRED);
       for (int i = 0; i < ODD.count(); i++) {
         Files.write(set.subfile(i), moments.get(moment).get("sub" + i));
       }

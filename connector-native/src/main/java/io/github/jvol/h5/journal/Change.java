@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
 import java.time.temporal.ChronoField;
@@ -41,7 +42,7 @@ final class Change {
     this.base = head.anchor;
     this.atStart = stamp;
     this.space = new Allocator(storage, free, head);
-    this.out = new WriteBuffer(storage, base.end(), this::prepare);
+    this.out = new WriteBuffer(storage, base.end(), this::prepare, this::guard);
   }
 
   Head head() {
@@ -82,10 +83,35 @@ final class Change {
     }
   }
 
+  /** Stops a long transaction before it writes over a program that has come in since it began. */
+  private void guard() {
+    if (!verified && writer.isPublished()) {
+      checkLock();
+      if (!head.isCurrent(storage)) {
+        throw intruded();
+      }
+    }
+  }
+
+  private void checkLock() {
+    try {
+      storage.checkLock();
+    } catch (BusyException e) {
+      writer.alertReaders();
+      throw e;
+    }
+  }
+
+  private BusyException intruded() {
+    writer.alertReaders();
+    return new BusyException("another program wrote to the file during the transaction");
+  }
+
   private void verify(long length) {
+    checkLock();
     Storage.Stamp stamp = storage.stamp();
     if (!stamp.named()) {
-      throw Writer.replaced();
+      throw FileStorage.replaced();
     }
     // The time spares a small commit two reads, unless the file system keeps only whole seconds.
     boolean untouched =
@@ -93,8 +119,7 @@ final class Change {
             && stamp.modified().get(ChronoField.NANO_OF_SECOND) != 0
             && !writer.syncs();
     if (!isOwnLength(stamp.size(), length) || !(untouched || head.isCurrent(storage))) {
-      writer.alertReaders();
-      throw new BusyException("another program wrote to the file during the transaction");
+      throw intruded();
     }
   }
 
@@ -260,8 +285,11 @@ final class Change {
     try {
       long length = out.isShared() ? Math.max(space.frontier(), out.end()) : out.end();
       if (length > base.end() && head.isCurrent(storage) && storage.stamp().size() <= length) {
+        storage.checkLock();
         storage.truncate(base.end());
       }
+    } catch (BusyException e) {
+      return; // What lies there may be the other writer's by now.
     } catch (StorageException e) {
       Journal.warn(storage, "a discarded transaction's bytes stay until the next: " + e.reason());
     }

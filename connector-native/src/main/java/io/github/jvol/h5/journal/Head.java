@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file's state at one moment: its superblock and its anchor. Whoever changes bytes in use changes
  * one of the two first, so bytes that were read while a head {@linkplain #isCurrent is current}
- * belong to it. A jvol commit changes the anchor or the end-of-file address. The HDF5 library sets
- * the status flags when it opens a file to write, and cuts the anchor off before it clears them.
+ * belong to it. A jvol commit changes the anchor or the end-of-file address. The serial HDF5
+ * library sets the status flags when it opens a file to write, and cuts the anchor off before it
+ * clears them.
  */
 final class Head {
   /** Writes are not atomic against reads, so a bad checksum must persist for about 0.1 s. */

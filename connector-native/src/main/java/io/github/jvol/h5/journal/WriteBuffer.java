@@ -15,6 +15,7 @@ final class WriteBuffer {
 
   private final Storage storage;
   private final Runnable beforeFirstWrite;
+  private final Runnable beforeLaterWrites;
   private final Extents waiting = new Extents();
   private ByteBuffer bytes = Buffers.allocate(0);
   private ByteBuffer run = Buffers.allocate(0);
@@ -23,18 +24,21 @@ final class WriteBuffer {
   private boolean started;
   private boolean shared;
 
-  /** Starts on storage that ends at a position once the action has run. */
-  WriteBuffer(Storage storage, long end, Runnable beforeFirstWrite) {
+  /** Starts on storage that ends at a position once the first action has run. */
+  WriteBuffer(Storage storage, long end, Runnable beforeFirstWrite, Runnable beforeLaterWrites) {
     this.storage = storage;
     this.end = end;
     this.beforeFirstWrite = beforeFirstWrite;
+    this.beforeLaterWrites = beforeLaterWrites;
   }
 
-  /** Runs the action that must precede the first write, unless it has run. */
+  /** Runs the action that must precede a write. */
   synchronized void start() {
     if (!started) {
       beforeFirstWrite.run();
       started = true;
+    } else {
+      beforeLaterWrites.run();
     }
   }
 

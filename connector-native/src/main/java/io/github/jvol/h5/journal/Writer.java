@@ -2,10 +2,10 @@ package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.JvolException;
-import io.github.jvol.error.StaleException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +47,6 @@ final class Writer {
     }
   }
 
-  static StaleException replaced() {
-    return new StaleException("the file has been replaced or deleted since it was opened");
-  }
-
   void publish() {
     if (durable) {
       storage.sync();
@@ -70,7 +66,7 @@ final class Writer {
     try {
       Storage.Stamp stamp = storage.stamp();
       if (!stamp.named()) {
-        throw replaced();
+        throw FileStorage.replaced();
       }
       Head head = heads.present();
       checkNotMarked(head);
@@ -195,6 +191,10 @@ final class Writer {
   /** Must precede a commit point, and follow the finding that another program has written. */
   void alertReaders() {
     heads.release();
+  }
+
+  boolean isPublished() {
+    return published;
   }
 
   boolean syncs() {

@@ -1,15 +1,16 @@
 package io.github.jvol.h5.storage;
 
+import io.github.jvol.connectors.disk.LocalFiles;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.error.StaleException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
-import io.github.jvol.model.FileId;
-import java.io.File;
+import io.github.jvol.spi.Locking;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -19,11 +20,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.Objects;
@@ -34,25 +32,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One file as storage. Whatever reads a file that a transaction may be open on must use this class:
- * closing any other stream or channel on the file would drop the writer's lock.
+ * closing any other stream or channel on the file could drop the writer's lock.
  */
 public final class FileStorage implements Storage {
   /** The JDK copies a heap buffer through a direct one of its full size, which the thread keeps. */
   private static final int MAX_HEAP_TRANSFER = 256 << 10;
 
-  private record Unpublished(Path target, boolean replace) {}
-
   private final OpenFile file;
   private final boolean writable;
+  private final Locking locking;
   private volatile Path path;
   private volatile boolean closed;
-  private @Nullable Unpublished unpublished;
-  private boolean locked;
+  private @Nullable HiddenFile hidden;
+  private @Nullable WriterLock lock;
 
-  private FileStorage(Path path, boolean writable) throws IOException {
-    this.path = path.toAbsolutePath();
+  /** Takes over a file that has been acquired. */
+  FileStorage(Path path, OpenFile file, boolean writable, Locking locking) {
+    this.path = path;
+    this.file = file;
     this.writable = writable;
-    this.file = OpenFile.acquire(this.path, writable);
+    this.locking = locking;
+  }
+
+  /** Opens a file that will not be locked, or only in the default way. */
+  public static FileStorage open(Path path, boolean writable) {
+    return open(path, writable, Locking.BEST_EFFORT);
   }
 
   /**
@@ -60,9 +64,18 @@ public final class FileStorage implements Storage {
    *
    * @throws NotFoundException if there is none
    */
-  public static FileStorage open(Path path, boolean writable) {
+  public static FileStorage open(Path path, boolean writable, Locking locking) {
+    Path absolute = path.toAbsolutePath();
     try {
-      return new FileStorage(path, writable);
+      while (true) {
+        try {
+          return new FileStorage(absolute, OpenFile.acquire(absolute, writable), writable, locking);
+        } catch (NoSuchFileException e) {
+          if (!FileNames.exists(absolute)) {
+            throw e;
+          }
+        }
+      }
     } catch (IOException e) {
       throw failure("open", path, e);
     }
@@ -73,8 +86,8 @@ public final class FileStorage implements Storage {
    *
    * @throws AlreadyExistsException if the name is taken, unless replacing
    */
-  public static FileStorage create(Path path, boolean replace) {
-    return create(path, replace, null);
+  public static FileStorage create(Path path, boolean replace, Locking locking) {
+    return create(path, replace, locking, null);
   }
 
   /**
@@ -82,15 +95,20 @@ public final class FileStorage implements Storage {
    *
    * @param role stays the same, so that the next attempt removes what a killed one left
    */
-  public static FileStorage create(Path path, boolean replace, @Nullable String role) {
+  public static FileStorage create(
+      Path path, boolean replace, Locking locking, @Nullable String role) {
     try {
-      if (Files.isDirectory(path) || (!replace && Files.exists(path, LinkOption.NOFOLLOW_LINKS))) {
+      boolean exists = FileNames.exists(path);
+      if (exists ? !replace || Files.isDirectory(path) : !replace && Files.isSymbolicLink(path)) {
         throw new FileAlreadyExistsException(path.toString());
       }
-      Path target = Files.exists(path) ? path.toRealPath() : path.toAbsolutePath();
-      FileStorage storage =
-          stage(target, role != null ? role : String.valueOf(target.getFileName()));
-      storage.unpublished = new Unpublished(target, replace);
+      Path target =
+          exists && Files.isSymbolicLink(path) ? path.toRealPath() : path.toAbsolutePath();
+      HiddenFile hidden =
+          HiddenFile.create(
+              target, role != null ? role : String.valueOf(target.getFileName()), replace, locking);
+      FileStorage storage = new FileStorage(hidden.path(), hidden.file(), true, locking);
+      storage.hidden = hidden;
       return storage;
     } catch (NoSuchFileException e) {
       throw new NotFoundException("cannot create " + path + ": its folder does not exist", e);
@@ -100,70 +118,34 @@ public final class FileStorage implements Storage {
   }
 
   /**
-   * Takes the first of a target's hidden names that no live creator has. They follow from the
-   * target's role, so what a killed creator left goes when that file is next created.
-   */
-  private static FileStorage stage(Path target, String role) throws IOException {
-    String stem = ".jvol-" + FileId.of(role) + "-";
-    for (int slot = 0; ; slot++) {
-      Path hidden = target.resolveSibling(stem + slot);
-      removeIfAbandoned(hidden);
-      try {
-        Files.createFile(hidden);
-      } catch (FileAlreadyExistsException taken) {
-        continue;
-      }
-      FileStorage storage = claimHidden(hidden);
-      if (storage != null) {
-        return storage;
-      }
-    }
-  }
-
-  /** Opens a hidden file as its creator. Returns null if it has another, or has gone. */
-  private static @Nullable FileStorage claimHidden(Path hidden) throws IOException {
-    FileStorage storage;
-    try {
-      storage = new FileStorage(hidden, true);
-    } catch (NoSuchFileException e) {
-      return null;
-    }
-    boolean claimed = false;
-    try {
-      claimed = storage.file.tryLockAsCreator() && storage.stampByName() != null;
-      return claimed ? storage : null;
-    } finally {
-      if (!claimed) {
-        storage.close();
-      }
-    }
-  }
-
-  private static void removeIfAbandoned(Path hidden) {
-    try (FileStorage dead =
-        Files.isRegularFile(hidden, LinkOption.NOFOLLOW_LINKS) ? claimHidden(hidden) : null) {
-      if (dead != null) {
-        Files.delete(hidden);
-      }
-    } catch (IOException e) {
-      // It may be another user's. The caller takes the next name.
-    }
-  }
-
-  /**
    * Removes the file. Handles that have it open go on reading it.
    *
    * @throws BusyException if a writer holds it
    */
   public synchronized void delete() {
-    lock();
     try {
-      Files.delete(path);
+      lockByName();
+      FileNames.deleteForGood(path);
+    } catch (StaleException e) {
+      throw new NotFoundException("another program has just replaced or deleted " + path, e);
     } catch (IOException e) {
       throw failure("delete", path, e);
     } finally {
       unlock();
     }
+  }
+
+  /** Takes the lock, and fails unless the name then still leads to this file. */
+  void lockByName() throws IOException {
+    lock();
+    if (!file.isAt(path)) {
+      throw replaced();
+    }
+  }
+
+  /** Returns the error for a change to a file that has lost its name. */
+  public static StaleException replaced() {
+    return new StaleException("the file has been replaced or deleted since it was opened");
   }
 
   /** Opens, for writing, the file behind a {@link #handle}. */
@@ -192,15 +174,10 @@ public final class FileStorage implements Storage {
   }
 
   private @Nullable Stamp stampByName() throws IOException {
-    Path name = path;
-    try {
-      BasicFileAttributes now = Files.readAttributes(name, BasicFileAttributes.class);
-      return file.key.equals(OpenFile.keyOf(name, now))
-          ? new Stamp(file.key.hashCode(), now.size(), now.lastModifiedTime().toInstant(), true)
-          : null;
-    } catch (NoSuchFileException e) {
-      return null;
-    }
+    BasicFileAttributes now = file.attributesAt(path);
+    return now == null
+        ? null
+        : new Stamp(file.inode, now.size(), now.lastModifiedTime().toInstant(), true);
   }
 
   @Override
@@ -295,21 +272,31 @@ public final class FileStorage implements Storage {
       if (closed) {
         throw new ClosedChannelException();
       }
-      if (!file.tryLock(!writable)) {
-        throw new BusyException("the file is busy: another writer has a transaction open");
-      }
-      locked = true;
+      WriterLock own = lock != null ? lock : new WriterLock(file, !writable, locking);
+      lock = own;
+      own.acquire(path, hidden != null);
+      file.forgetIdentity();
     } catch (IOException e) {
       throw failure("lock", path, e);
     }
   }
 
   @Override
+  public synchronized void checkLock() {
+    try {
+      if (lock != null) {
+        lock.check();
+      }
+    } catch (IOException e) {
+      throw failure("check the lock of", path, e);
+    }
+  }
+
+  @Override
   public synchronized void unlock() {
     try {
-      if (locked) {
-        locked = false;
-        file.unlock();
+      if (lock != null) {
+        lock.release();
       }
     } catch (IOException e) {
       throw failure("unlock", path, e);
@@ -318,63 +305,31 @@ public final class FileStorage implements Storage {
 
   @Override
   public void publish(boolean durably) {
-    Path target = rename();
+    rename();
     if (durably) {
-      syncFolder(target.resolveSibling("."));
+      syncFolder(path.resolveSibling("."));
     }
   }
 
   /** Makes the names in a folder survive a power loss. */
   public static void syncFolder(Path path) {
-    if (File.separatorChar == '/') { // Windows cannot open a folder, and need not.
-      try (var folder = OpenFile.channel(path, StandardOpenOption.READ)) {
-        folder.force(true);
-      } catch (IOException e) {
-        throw new UnknownOutcomeException("cannot sync the folder " + path + ": " + e, e);
-      }
-    }
-  }
-
-  private synchronized Path rename() {
-    Unpublished name = Objects.requireNonNull(unpublished, "the file has its name already");
-    Path target = name.target();
     try {
-      if (name.replace()) {
-        replace(target);
-      } else {
-        claim(target);
-      }
+      LocalFiles.syncFolder(path);
     } catch (IOException e) {
-      throw failure("create", target, e);
-    }
-    path = target;
-    unpublished = null;
-    return target;
-  }
-
-  private void replace(Path target) throws IOException {
-    try (FileStorage old = Files.exists(target) ? new FileStorage(target, false) : null) {
-      if (old != null) {
-        old.lock();
-        if (target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-          Files.setPosixFilePermissions(path, Files.getPosixFilePermissions(target));
-        }
-      }
-      Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
+      throw new UnknownOutcomeException("cannot sync the folder " + path + ": " + e, e);
     }
   }
 
-  /** Takes a free name. Unlike a rename, a hard link cannot replace what appeared meanwhile. */
-  private void claim(Path target) throws IOException {
+  private synchronized void rename() {
+    HiddenFile unnamed = Objects.requireNonNull(hidden, "the file has its name already");
     try {
-      Files.createLink(target, path);
-    } catch (FileAlreadyExistsException e) {
-      throw e;
-    } catch (FileSystemException | UnsupportedOperationException noHardLinks) {
-      Files.move(path, target);
-      return;
+      unnamed.publish(locking);
+      path = unnamed.target();
+      hidden = null;
+      unnamed.dropSign();
+    } catch (IOException e) {
+      throw failure("create", unnamed.target(), e);
     }
-    Files.delete(path);
   }
 
   @Override
@@ -385,9 +340,11 @@ public final class FileStorage implements Storage {
     closed = true;
     try {
       try {
-        unlock();
-        if (unpublished != null) {
-          Files.deleteIfExists(path); // While the name is still this creator's.
+        if (lock != null) {
+          lock.close();
+        }
+        if (hidden != null) {
+          hidden.discard(); // While the name is still this creator's.
         }
       } finally {
         file.release();

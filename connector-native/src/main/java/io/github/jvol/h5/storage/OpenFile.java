@@ -7,9 +7,8 @@ import io.github.jvol.error.CorruptException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
-import java.nio.channels.FileLock;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -18,41 +17,49 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The process's descriptors for one file. All handles share them, since closing any descriptor of a
- * file drops the process's {@code fcntl} locks on it.
+ * file drops the locks that Java has on it.
  *
  * <p>The channels are asynchronous ones that run on the caller's thread. They make the same system
  * calls as a {@code FileChannel}, but an interrupt does not close them.
  */
 final class OpenFile {
-  /** Windows enforces locks against readers, so the lock covers a byte that no file has. */
-  private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
+  static final boolean WINDOWS = File.separatorChar == '\\';
 
   /** On Windows the executor hosts an event loop, and must have threads of its own. */
-  private static final @Nullable ExecutorService EXECUTOR =
-      File.separatorChar == '/' ? new CallerRuns() : null;
+  private static final @Nullable ExecutorService EXECUTOR = WINDOWS ? null : new CallerRuns();
 
   private static final Map<Object, OpenFile> OPEN = new HashMap<>();
 
-  final Object key;
   final AsynchronousFileChannel reader;
+
+  /** The file's number, on which all machines agree, unlike on its device's. It is 0 on Windows. */
+  final long inode;
+
+  /** Whether one of the handles is the writer. */
+  final AtomicBoolean writing = new AtomicBoolean();
+
+  private final @Nullable WindowsIdentity identity;
+  private volatile Object key;
   private volatile @Nullable AsynchronousFileChannel writer;
   private int users;
-  private @Nullable FileLock lock;
 
-  private OpenFile(Object key, AsynchronousFileChannel reader) {
+  private OpenFile(Object key, long inode, AsynchronousFileChannel reader) {
     this.key = key;
+    this.inode = inode;
     this.reader = reader;
+    this.identity = WINDOWS ? new WindowsIdentity(reader) : null;
   }
 
   static AsynchronousFileChannel channel(Path path, OpenOption... options) throws IOException {
     return AsynchronousFileChannel.open(path, Set.of(options), EXECUTOR);
   }
 
-  static Object keyOf(Path path, BasicFileAttributes attributes) throws IOException {
+  private static Object keyOf(Path path, BasicFileAttributes attributes) throws IOException {
     Object key = attributes.fileKey();
     return key != null ? key : path.toRealPath();
   }
@@ -61,16 +68,22 @@ final class OpenFile {
   static OpenFile acquire(Path path, boolean writable) throws IOException {
     synchronized (OPEN) {
       while (true) {
-        Object key = regularKey(path);
+        BasicFileAttributes attributes = regular(path);
+        Object key = keyOf(path, attributes);
         OpenFile file = OPEN.get(key);
+        if (file != null && WINDOWS && !file.isAt(path)) {
+          file = null;
+        }
         if (file == null || (writable && file.writer == null)) {
+          long inode = WINDOWS ? 0 : (Long) Files.getAttribute(path, "unix:ino");
           AsynchronousFileChannel channel =
               writable ? channel(path, READ, WRITE) : channel(path, READ);
-          if (!stillNames(path, key)) {
+          boolean fresh = file == null;
+          file = file != null ? file : new OpenFile(key, inode, channel);
+          if (!(fresh && WINDOWS) && !file.stillAt(path)) {
             channel.close();
             continue;
           }
-          file = file != null ? file : new OpenFile(key, channel);
           if (writable) {
             file.writer = channel;
           }
@@ -82,20 +95,63 @@ final class OpenFile {
     }
   }
 
-  private static Object regularKey(Path path) throws IOException {
+  private static BasicFileAttributes regular(Path path) throws IOException {
     BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
       throw new CorruptException(
           path + (attributes.isDirectory() ? " is a folder" : " is not a regular file"));
     }
-    return keyOf(path, attributes);
+    return attributes;
   }
 
-  private static boolean stillNames(Path path, Object key) {
+  private boolean stillAt(Path path) {
     try {
-      return key.equals(keyOf(path, Files.readAttributes(path, BasicFileAttributes.class)));
+      return isAt(path);
     } catch (IOException e) {
       return false; // The next round reports why.
+    }
+  }
+
+  /** Tells whether a name leads to this file. */
+  boolean isAt(Path path) throws IOException {
+    forgetIdentity();
+    return attributesAt(path) != null;
+  }
+
+  /** Makes the next look at the name thorough, where that costs more. */
+  void forgetIdentity() {
+    if (identity != null) {
+      identity.forget();
+    }
+  }
+
+  /** Returns this file's attributes, or null if the name no longer leads to it. */
+  @Nullable BasicFileAttributes attributesAt(Path path) throws IOException {
+    try {
+      if (identity != null) {
+        return identity.attributesAt(path);
+      }
+      BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+      return key.equals(keyOf(path, now)) ? now : null;
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  /** Follows the file to a name that it has just got, and under which its key may differ. */
+  void renamed(Path path) {
+    synchronized (OPEN) {
+      try {
+        Object next = keyOf(path, Files.readAttributes(path, BasicFileAttributes.class));
+        if (!next.equals(key)
+            && (WINDOWS ? isAt(path) : Files.getAttribute(path, "unix:ino").equals(inode))) {
+          OPEN.remove(key, this);
+          key = next;
+          OPEN.put(next, this);
+        }
+      } catch (IOException e) {
+        // It has lost the name again, as the next look will tell.
+      }
     }
   }
 
@@ -103,40 +159,10 @@ final class OpenFile {
     return Objects.requireNonNull(writer);
   }
 
-  /** Takes the lock. A shared one needs no right to write, and still excludes a writer. */
-  synchronized boolean tryLock(boolean shared) throws IOException {
-    if (lock != null) {
-      return false;
-    }
-    try {
-      lock = (shared ? reader : writer()).tryLock(LOCKED_BYTE, 1, shared);
-    } catch (OverlappingFileLockException e) {
-      return false; // Another copy of this class, or the application itself, holds it.
-    }
-    return lock != null;
-  }
-
-  /** Shows, for as long as the file is open here, that its creator lives. */
-  boolean tryLockAsCreator() throws IOException {
-    try {
-      return writer().tryLock(LOCKED_BYTE - 1, 1, false) != null;
-    } catch (OverlappingFileLockException e) {
-      return false;
-    }
-  }
-
-  synchronized void unlock() throws IOException {
-    FileLock held = lock;
-    lock = null;
-    if (held != null) {
-      held.release();
-    }
-  }
-
   void release() throws IOException {
     synchronized (OPEN) {
       if (--users == 0) {
-        OPEN.remove(key);
+        OPEN.remove(key, this);
         try (reader) {
           if (writer != null) {
             writer().close();

@@ -18,7 +18,8 @@ public interface Storage extends AutoCloseable {
   /**
    * What the file system says of the storage. Any write changes it.
    *
-   * @param identity tells files apart, and is the same in every process
+   * @param identity tells the files of one file system apart where it can, and is the same on every
+   *     machine
    * @param size the position after the last byte written. Bytes before it that were never written
    *     read as zeros
    * @param named false once the file has been replaced or deleted; only the size is then valid
@@ -72,6 +73,13 @@ public interface Storage extends AutoCloseable {
    * @throws io.github.jvol.error.BusyException at once, if there is one
    */
   void lock();
+
+  /**
+   * Looks for a writer that the lock could not keep out. It costs nothing where there can be none.
+   *
+   * @throws io.github.jvol.error.BusyException if there is one, or the lock has been lost
+   */
+  default void checkLock() {}
 
   /** Ends {@link #lock}. */
   void unlock();

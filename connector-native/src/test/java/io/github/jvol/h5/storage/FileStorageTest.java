@@ -12,6 +12,7 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.testing.Child;
+import io.github.jvol.spi.Locking;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -100,10 +101,10 @@ class FileStorageTest {
   @Test
   void aNewFileIsInvisibleUntilPublished() throws IOException {
     Path path = folder.resolve("a");
-    FileStorage.create(path, false).close();
+    FileStorage.create(path, false, Locking.REQUIRED).close();
     assertEquals(List.of(), names());
-    try (FileStorage first = FileStorage.create(path, false);
-        FileStorage second = FileStorage.create(path, false)) {
+    try (FileStorage first = FileStorage.create(path, false, Locking.REQUIRED);
+        FileStorage second = FileStorage.create(path, false, Locking.REQUIRED)) {
       first.write(0, StandardCharsets.UTF_8.encode("first"));
       assertFalse(Files.exists(path));
       first.publish(true);
@@ -112,7 +113,8 @@ class FileStorageTest {
     }
     assertEquals(List.of("a"), names());
     assertEquals("first", Files.readString(path));
-    assertThrows(AlreadyExistsException.class, () -> FileStorage.create(path, false));
+    assertThrows(
+        AlreadyExistsException.class, () -> FileStorage.create(path, false, Locking.REQUIRED));
   }
 
   @Test
@@ -120,7 +122,7 @@ class FileStorageTest {
     Path path = file("a", "old");
     Path link = Files.createSymbolicLink(folder.resolve("link"), path);
     try (FileStorage old = FileStorage.open(path, true);
-        FileStorage replacement = FileStorage.create(link, true);
+        FileStorage replacement = FileStorage.create(link, true, Locking.REQUIRED);
         FileStorage remover = FileStorage.open(path, false)) {
       old.lock();
       assertThrows(BusyException.class, () -> replacement.publish(false));
@@ -137,7 +139,9 @@ class FileStorageTest {
   @Test
   void failuresHaveTheirOwnKinds() throws IOException {
     assertThrows(NotFoundException.class, () -> FileStorage.open(folder.resolve("no"), false));
-    assertThrows(NotFoundException.class, () -> FileStorage.create(folder.resolve("no/a"), false));
+    assertThrows(
+        NotFoundException.class,
+        () -> FileStorage.create(folder.resolve("no/a"), false, Locking.REQUIRED));
     assertThrows(CorruptException.class, () -> FileStorage.open(folder, false));
     FileStorage storage = FileStorage.open(file("a", "abc"), false);
     assertThrows(DeniedException.class, () -> storage.write(0, ByteBuffer.allocate(1)));
