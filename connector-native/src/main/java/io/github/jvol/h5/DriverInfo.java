@@ -7,11 +7,11 @@ import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.format.Superblock;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.journal.Image;
 import io.github.jvol.h5.journal.Journal;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.write.EmptyFile;
 import io.github.jvol.spi.Filters;
@@ -104,7 +104,7 @@ public record DriverInfo(String name, ByteBuffer content) {
     out.put((byte) 1).putShort((short) (4 + message)); // The flags give the size two bytes.
     out.put((byte) MessageType.DRIVER_INFO)
         .putShort((short) message)
-        .put((byte) Message.NEVER_SHARE);
+        .put((byte) HeaderMessage.NEVER_SHARE);
     out.put((byte) 0).put(name.getBytes(StandardCharsets.US_ASCII));
     out.putShort((short) content.remaining()).put(content.duplicate());
     out.putInt(Checksum.of(out.array(), plain.length, out.position() - plain.length));

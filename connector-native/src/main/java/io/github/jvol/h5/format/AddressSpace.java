@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A file's bytes by address, that is, counted from the superblock. Every parser reads through one.
  * It checks each range against the file before memory is spent on it. It is thread-safe.
  */
-public final class AddressSpace {
+public class AddressSpace {
   /** No structure is read whole if it is larger: a damaged length must not exhaust the heap. */
   public static final int MAX_STRUCTURE =
       (int) Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / 4);
@@ -22,7 +22,7 @@ public final class AddressSpace {
   private final Filters filters;
   private final @Nullable StructureCache cache;
 
-  private AddressSpace(
+  AddressSpace(
       Image image,
       Image metadata,
       Superblock superblock,

@@ -289,4 +289,13 @@ public final class Cursor {
     }
     return this;
   }
+
+  /** Returns a copy of all the bytes, wherever the position is. */
+  public byte[] toArray() {
+    return Arrays.copyOfRange(bytes, start, end);
+  }
+
+  void copyTo(byte[] target, int offset) {
+    System.arraycopy(bytes, start, target, offset, size());
+  }
 }

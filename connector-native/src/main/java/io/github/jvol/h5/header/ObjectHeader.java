@@ -4,6 +4,10 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.model.ObjectKind;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,49 +17,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An object header of version 1 or 2, with all its chunks (specification IV.A.1). */
-public final class ObjectHeader {
-  public static final int TRACKS_ATTRIBUTE_ORDER = 0x04;
-  public static final int INDEXES_ATTRIBUTE_ORDER = 0x08;
-  public static final int HAS_PHASE_CHANGE = 0x10;
-  public static final int HAS_TIMES = 0x20;
+public class ObjectHeader {
+  static final int TRACKS_ATTRIBUTE_ORDER = 0x04;
+  static final int INDEXES_ATTRIBUTE_ORDER = 0x08;
+  static final int HAS_PHASE_CHANGE = 0x10;
+  static final int HAS_TIMES = 0x20;
 
-  private static final String WHAT = "object header";
+  static final String WHAT = "object header";
   private static final String CONTINUED = "object header continuation";
   private static final int FIRST_READ = 320;
+  private static final int MAX_NIL = 0xFFF8;
 
-  /**
-   * One block of the header.
-   *
-   * @param bytes all of it, from the prefix or signature to the checksum
-   * @param firstMessage where its messages start in those bytes
-   */
-  public record Chunk(Cursor bytes, int firstMessage) {
-    /** Returns a new cursor at the block's first byte. */
-    @Override
-    public Cursor bytes() {
-      return bytes.at(0);
-    }
+  final long address;
+  int version;
+  int flags;
 
-    /** Returns the block's address. */
-    public long address() {
-      return bytes.origin();
-    }
+  /** Each block as the file has it, from the prefix or signature to the checksum. */
+  final List<Cursor> chunks = new ArrayList<>(1);
 
-    /** Returns the block's whole size. */
-    public int size() {
-      return bytes.size();
-    }
-  }
-
-  private final long address;
-  private final int version;
-  private final int flags;
-  private final List<Chunk> chunks = new ArrayList<>(1);
-  private final List<Message> messages = new ArrayList<>();
-  private final List<Message> readOnlyMessages = Collections.unmodifiableList(messages);
+  final List<HeaderMessage> messages = new ArrayList<>();
+  private final List<HeaderMessage> readOnlyMessages = Collections.unmodifiableList(messages);
   private long bytes;
 
-  private ObjectHeader(long address, int version, int flags) {
+  ObjectHeader(long address, int version, int flags) {
     this.address = address;
     this.version = version;
     this.flags = flags;
@@ -72,9 +56,10 @@ public final class ObjectHeader {
     long size;
     if (in.accept("OHDR")) {
       header = new ObjectHeader(address, in.u8(), in.u8());
-      int flags = header.flags;
-      in.skip(((flags & HAS_TIMES) != 0 ? 16 : 0) + ((flags & HAS_PHASE_CHANGE) != 0 ? 4 : 0));
-      size = in.unsigned(1 << (flags & 3)) + in.position() + Checksum.BYTES;
+      size =
+          in.skip(header.extraBytes()).unsigned(header.widthBytes())
+              + in.position()
+              + Checksum.BYTES;
     } else if (in.u8() == 1) {
       header = new ObjectHeader(address, 1, 0);
       size = in.skip(7).u32() + 16;
@@ -86,7 +71,7 @@ public final class ObjectHeader {
     if (first.accept("OHDR")) {
       first.verified().version(2, 2);
     }
-    header.add(new Chunk(first, in.position()));
+    header.addChunk(first, in.position());
     header.followContinuations(space);
     return header;
   }
@@ -113,44 +98,90 @@ public final class ObjectHeader {
           throw Cursor.corrupt(WHAT, address, "continues in a circle or beyond the file");
         }
         Cursor block = space.read(CONTINUED, next, size);
-        add(new Chunk(block, version == 1 ? 0 : block.signature("OCHK").verified().position()));
+        addChunk(block, isOld() ? 0 : block.signature("OCHK").verified().position());
       }
     }
   }
 
-  private void add(Chunk chunk) {
-    Cursor in = chunk.bytes().skip(chunk.firstMessage());
-    int trailer = version == 1 ? 0 : Checksum.BYTES;
+  private void addChunk(Cursor chunk, int firstMessage) {
+    Cursor in = chunk.at(firstMessage);
+    int trailer = isOld() ? 0 : Checksum.BYTES;
     in = in.slice(in.remaining() - trailer);
     while (in.remaining() >= messagePrefixBytes()) {
-      int type = version == 1 ? in.u16() : in.u8();
+      int type = isOld() ? in.u16() : in.u8();
       int size = in.u16();
       int messageFlags = in.u8();
       int order = tracksAttributeOrder() ? in.u16() : 0;
-      in.skip(version == 1 ? 3 : 0);
-      if ((messageFlags & Message.FAIL_IF_UNKNOWN) != 0 && !MessageType.isKnown(type)) {
-        throw chunk.bytes().unsupported("needs the unknown message type " + type);
+      in.skip(isOld() ? 3 : 0);
+      if ((messageFlags & HeaderMessage.FAIL_IF_UNKNOWN) != 0 && !MessageType.isKnown(type)) {
+        throw chunk.unsupported("needs the unknown message type " + type);
       }
       Cursor body = in.slice(size, MessageType.describe(type));
-      messages.add(new Message(type, messageFlags, order, chunks.size(), body));
+      messages.add(new HeaderMessage(type, messageFlags, order, body));
     }
     chunks.add(chunk);
     bytes += chunk.size();
   }
 
+  /** Returns a whole header of version 2 and some size, for a file that has no draft yet. */
+  public static byte[] encode(Sizes sizes, List<HeaderMessage> messages, int size) {
+    Output out = new Output(sizes).signature("OHDR").u8(2).u8(1).u16(size - 12);
+    return new ObjectHeader(Sizes.UNDEFINED, 2, 1).fill(out, messages, size);
+  }
+
+  /** Completes a chunk of some size with messages, null messages and its checksum. */
+  byte[] fill(Output out, List<HeaderMessage> own, int bytes) {
+    for (HeaderMessage message : own) {
+      boolean unknown =
+          !MessageType.isKnown(message.type())
+              && (message.flags() & HeaderMessage.MARK_IF_UNKNOWN) != 0;
+      int messageFlags = message.flags() | (unknown ? HeaderMessage.WAS_UNKNOWN : 0);
+      int length = bytesOf(message) - messagePrefixBytes();
+      prefix(out, message.type(), length, messageFlags, message.creationOrder());
+      out.bytes(message.body()).zeros(length - message.size());
+    }
+    int end = bytes - (isOld() ? 0 : Checksum.BYTES);
+    for (int left = nils(end - out.size()); left > 0; left--) {
+      int length =
+          Math.min(MAX_NIL, end - out.size() - left * messagePrefixBytes()) & (isOld() ? -8 : -1);
+      prefix(out, MessageType.NIL, length, 0, 0).zeros(length);
+    }
+    out.padTo(end);
+    return (isOld() ? out : out.checksum()).toArray();
+  }
+
+  /** Returns how many null messages cover some unused bytes. Fewer than a prefix are a gap. */
+  int nils(int unused) {
+    return unused < messagePrefixBytes() ? 0 : (unused - 1) / (MAX_NIL + messagePrefixBytes()) + 1;
+  }
+
+  private Output prefix(Output out, int type, int length, int messageFlags, int order) {
+    out.unsigned(type, isOld() ? 2 : 1).u16(length).u8(messageFlags);
+    return isOld() ? out.zeros(3) : tracksAttributeOrder() ? out.u16(order & 0xFFFF) : out;
+  }
+
+  int bytesOf(HeaderMessage message) {
+    return messagePrefixBytes() + (isOld() ? (message.size() + 7) & -8 : message.size());
+  }
+
+  /** Returns the size of the times and the limits of compact storage that the flags announce. */
+  int extraBytes() {
+    return ((flags & HAS_TIMES) != 0 ? 16 : 0) + ((flags & HAS_PHASE_CHANGE) != 0 ? 4 : 0);
+  }
+
+  /** Returns the width of the first chunk's size. */
+  int widthBytes() {
+    return 1 << (flags & 3);
+  }
+
+  /** Tells whether the header has version 1. */
+  public boolean isOld() {
+    return version == 1;
+  }
+
   /** Returns the header's address, which identifies its object. */
   public long address() {
     return address;
-  }
-
-  /** Returns 1 or 2. */
-  public int version() {
-    return version;
-  }
-
-  /** Returns the flags of version 2, and 0 for version 1. */
-  public int flags() {
-    return flags;
   }
 
   /** Tells whether each message carries a creation order. */
@@ -159,22 +190,8 @@ public final class ObjectHeader {
   }
 
   /** Returns how many bytes come before the data of each message. */
-  public int messagePrefixBytes() {
-    return version == 1 ? 8 : tracksAttributeOrder() ? 6 : 4;
-  }
-
-  /** Returns the number of hard links and other holders of the object. */
-  public long referenceCount() {
-    if (version == 1) {
-      return chunks.get(0).bytes().skip(4).u32();
-    }
-    Message count = find(MessageType.REFERENCE_COUNT);
-    return count == null ? 1 : count.body().skip(1).u32();
-  }
-
-  /** Returns the blocks, the first one first. */
-  public List<Chunk> chunks() {
-    return Collections.unmodifiableList(chunks);
+  int messagePrefixBytes() {
+    return isOld() ? 8 : tracksAttributeOrder() ? 6 : 4;
   }
 
   /** Returns the size of all blocks together. */
@@ -182,13 +199,13 @@ public final class ObjectHeader {
     return bytes;
   }
 
-  /** Returns all messages in the order of their chunks, with the null and continuation ones. */
-  public List<Message> messages() {
+  /** Returns the messages in order; as they were read, with the null and continuation ones. */
+  public List<HeaderMessage> messages() {
     return readOnlyMessages;
   }
 
   /** Returns the first message of a type, or null. */
-  public @Nullable Message find(int type) {
+  public @Nullable HeaderMessage find(int type) {
     for (int i = 0; i < messages.size(); i++) {
       if (messages.get(i).type() == type) {
         return messages.get(i);
@@ -198,8 +215,8 @@ public final class ObjectHeader {
   }
 
   /** Returns the first message of a type that the object must have. */
-  public Message require(int type) {
-    Message message = find(type);
+  public HeaderMessage require(int type) {
+    HeaderMessage message = find(type);
     if (message == null) {
       throw corrupt("has no " + MessageType.describe(type));
     }

@@ -3,6 +3,7 @@ package io.github.jvol.h5.index;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.StoredChunk;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,10 @@
 package io.github.jvol.h5.index;
 
-import io.github.jvol.h5.btree.BTree1;
+import io.github.jvol.h5.btree1.BTree1;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.BlockVisitor;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.StoredChunk;
 import io.github.jvol.h5.message.LayoutMessage;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ final class BTree1Index implements ChunkIndex {
   BTree1Index(AddressSpace space, LayoutMessage.Chunked layout, int chunkK) {
     this.chunkK = chunkK;
     dims = layout.chunk().dims();
-    tree = new BTree1(space, layout.address(), BTree1.CHUNKS, 16 + 8 * dims.length);
+    tree = BTree1.ofChunks(space, layout.address(), dims.length);
   }
 
   @Override
@@ -26,7 +27,7 @@ final class BTree1Index implements ChunkIndex {
       int last = -1;
       for (int high = node.count() - 1; last < high; ) {
         int middle = (last + high + 1) >>> 1;
-        if (compare(node.key(middle), chunk) <= 0) {
+        if (compare(node.offsets(middle), chunk) <= 0) {
           last = middle;
         } else {
           high = middle - 1;
@@ -36,14 +37,14 @@ final class BTree1Index implements ChunkIndex {
         return null;
       }
       if (node.level() == 0) {
-        return compare(node.key(last), chunk) == 0 ? stored(node, last) : null;
+        return compare(node.offsets(last), chunk) == 0 ? node.chunk(last) : null;
       }
       node = tree.child(node, last);
     }
   }
 
   private int compare(Cursor key, long[] chunk) {
-    key.skip(8);
+
     for (int d = 0; d < dims.length; d++) {
       long offset = key.unsigned(8);
       if (offset != chunk[d] * dims[d]) {
@@ -60,28 +61,23 @@ final class BTree1Index implements ChunkIndex {
     return offset / dims[axis];
   }
 
-  private static StoredChunk stored(BTree1.Node node, int index) {
-    Cursor key = node.key(index);
-    return new StoredChunk(node.child(index), key.u32(), key.i32());
-  }
-
   @Override
   public void forEach(BiConsumer<long[], StoredChunk> visitor) {
     tree.forEachNode(
         node -> {
           for (int i = 0; node.level() == 0 && i < node.count(); i++) {
-            Cursor key = node.key(i).skip(8);
+            Cursor key = node.offsets(i);
             long[] chunk = new long[dims.length];
             for (int d = 0; d < dims.length; d++) {
               chunk[d] = scaled(key, key.unsigned(8), d);
             }
-            visitor.accept(chunk, stored(node, i));
+            visitor.accept(chunk, node.chunk(i));
           }
         });
   }
 
   @Override
   public void forEachBlock(BlockVisitor visitor) {
-    tree.forEachNode(node -> visitor.block(node.address(), tree.nodeBytes(chunkK)));
+    tree.forEachNode(node -> visitor.block(node.address(), tree.nodeBytes(2 * chunkK)));
   }
 }

@@ -1,9 +1,10 @@
 package io.github.jvol.h5.index;
 
-import io.github.jvol.h5.btree.BTree2;
+import io.github.jvol.h5.btree2.BTree2;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.BlockVisitor;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.StoredChunk;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;

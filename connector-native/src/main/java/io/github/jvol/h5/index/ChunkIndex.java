@@ -3,6 +3,7 @@ package io.github.jvol.h5.index;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.BlockVisitor;
 import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.h5.format.StoredChunk;
 import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.space.Shape;
 import java.util.function.BiConsumer;

@@ -4,6 +4,7 @@ import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.BlockVisitor;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.h5.format.StoredChunk;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

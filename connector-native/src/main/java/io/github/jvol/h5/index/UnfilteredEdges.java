@@ -1,6 +1,7 @@
 package io.github.jvol.h5.index;
 
 import io.github.jvol.h5.format.BlockVisitor;
+import io.github.jvol.h5.format.StoredChunk;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

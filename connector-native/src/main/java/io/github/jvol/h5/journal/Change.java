@@ -27,7 +27,7 @@ final class Change {
   private final Anchor base;
   private final Storage.Stamp atStart;
 
-  /** Space that the next anchor no longer needs, and the present one does. */
+  /** DraftSpace that the next anchor no longer needs, and the present one does. */
   private final Extents released = new Extents();
 
   private volatile Head head;

@@ -1,6 +1,8 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.space.Shape;
 
 /** The dataspace message, versions 1 and 2 (specification IV.A.2.b). */
@@ -29,5 +31,23 @@ public final class DataspaceMessage {
       max[d] = in.unsignedOrAllOnes(in.sizes().lengths());
     }
     return in.valid(() -> Shape.of(dims, max));
+  }
+
+  /** Returns the message in version 2. It has the same size after a resize, if it has a maximum. */
+  public static HeaderMessage encode(Sizes sizes, Shape shape, boolean withMaximum) {
+    int rank = shape.rank();
+    boolean maximum = rank > 0 && (withMaximum || shape.canGrow());
+    Output out = new Output(sizes, 4 + rank * sizes.lengths() * (maximum ? 2 : 1));
+    out.u8(2)
+        .u8(rank)
+        .u8(maximum ? HAS_MAXIMUM : 0)
+        .u8(shape.isNull() ? NULL_SPACE : Math.min(1, rank));
+    for (int d = 0; d < rank; d++) {
+      out.length(shape.dim(d));
+    }
+    for (int d = 0; maximum && d < rank; d++) {
+      out.length(shape.maxDim(d));
+    }
+    return HeaderMessage.of(MessageType.DATASPACE, 0, out);
   }
 }

@@ -12,11 +12,14 @@ import io.github.jvol.type.Datatype;
 import io.github.jvol.type.Endian;
 import io.github.jvol.type.EnumType;
 import io.github.jvol.type.FloatType;
+import io.github.jvol.type.FloatType.Normalization;
 import io.github.jvol.type.IntegerType;
 import io.github.jvol.type.OpaqueType;
 import io.github.jvol.type.ReferenceType;
 import io.github.jvol.type.SequenceType;
 import io.github.jvol.type.StringType;
+import io.github.jvol.type.StringType.Encoding;
+import io.github.jvol.type.StringType.Padding;
 import io.github.jvol.type.TimeType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +28,13 @@ import java.util.List;
 
 /** The datatype message, versions 1 to 5 (specification IV.A.2.d). */
 public final class DatatypeMessage {
+  // The position in each list is the number that a file has.
+  static final List<Normalization> NORMALIZATIONS =
+      List.of(Normalization.NONE, Normalization.STORED, Normalization.IMPLIED);
+  static final List<Padding> PADDINGS =
+      List.of(Padding.NULL_TERMINATED, Padding.NULL_PADDED, Padding.SPACE_PADDED);
+  static final List<Encoding> ENCODINGS = List.of(Encoding.ASCII, Encoding.UTF8);
+
   private static final int MAX_DEPTH = 128;
   private static final int MAX_SLOTS = 1 << 20;
 
@@ -95,13 +105,8 @@ public final class DatatypeMessage {
   }
 
   private FloatType floatingPoint(int size, Endian order, int bits) {
-    FloatType.Normalization normalization =
-        switch (bits >> 4 & 3) {
-          case 0 -> FloatType.Normalization.NONE;
-          case 1 -> FloatType.Normalization.STORED;
-          case 2 -> FloatType.Normalization.IMPLIED;
-          default -> throw in.corrupt("has an unknown normalization of the mantissa");
-        };
+    Normalization normalization =
+        choice(NORMALIZATIONS, bits >> 4 & 3, "normalization of the mantissa");
     return new FloatType(
         size,
         order,
@@ -116,21 +121,19 @@ public final class DatatypeMessage {
         normalization);
   }
 
-  private StringType.Padding padding(int bits) {
-    return switch (bits & 0xF) {
-      case 0 -> StringType.Padding.NULL_TERMINATED;
-      case 1 -> StringType.Padding.NULL_PADDED;
-      case 2 -> StringType.Padding.SPACE_PADDED;
-      default -> throw in.corrupt("has the unknown string padding " + (bits & 0xF));
-    };
+  private Padding padding(int bits) {
+    return choice(PADDINGS, bits & 0xF, "string padding");
   }
 
-  private StringType.Encoding encoding(int bits) {
-    return switch (bits & 0xF) {
-      case 0 -> StringType.Encoding.ASCII;
-      case 1 -> StringType.Encoding.UTF8;
-      default -> throw in.corrupt("has the unknown character set " + (bits & 0xF));
-    };
+  private Encoding encoding(int bits) {
+    return choice(ENCODINGS, bits & 0xF, "character set");
+  }
+
+  private <T> T choice(List<T> choices, int number, String what) {
+    if (number >= choices.size()) {
+      throw in.corrupt("has the unknown " + what + " " + number);
+    }
+    return choices.get(number);
   }
 
   private String name(int version) {

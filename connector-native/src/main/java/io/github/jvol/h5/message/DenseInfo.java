@@ -1,6 +1,7 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
 
 /**
@@ -19,17 +20,15 @@ public record DenseInfo(
     long heap,
     long nameIndex,
     long orderIndex) {
-  /** Reads a link info message. */
-  public static DenseInfo readLinkInfo(Cursor in) {
-    return read(in, 8);
+  /** Describes entries that are messages in the header. */
+  public static DenseInfo compact(boolean tracksOrder, boolean indexesOrder, long nextOrder) {
+    return new DenseInfo(
+        tracksOrder, indexesOrder, nextOrder, Sizes.UNDEFINED, Sizes.UNDEFINED, Sizes.UNDEFINED);
   }
 
-  /** Reads an attribute info message. */
-  public static DenseInfo readAttributeInfo(Cursor in) {
-    return read(in, 2);
-  }
-
-  private static DenseInfo read(Cursor in, int orderBytes) {
+  /** Reads either message. */
+  public static DenseInfo read(HeaderMessage message) {
+    Cursor in = message.body();
     in.version(0, 0);
     int flags = in.u8();
     boolean tracks = (flags & 1) != 0;
@@ -37,10 +36,25 @@ public record DenseInfo(
     return new DenseInfo(
         tracks,
         indexes,
-        tracks ? in.unsigned(orderBytes) : 0,
+        tracks ? in.unsigned(orderBytes(message.type())) : 0,
         in.address(),
         in.address(),
         indexes ? in.address() : Sizes.UNDEFINED);
+  }
+
+  /** Returns this as a message of either type. */
+  public HeaderMessage encode(Sizes sizes, int type) {
+    Output out = new Output(sizes).u8(0).u8((tracksOrder ? 1 : 0) | (indexesOrder ? 2 : 0));
+    if (tracksOrder) {
+      out.unsigned(nextOrder, orderBytes(type));
+    }
+    out.address(heap).address(nameIndex);
+    int flags = type == MessageType.LINK_INFO ? 0 : HeaderMessage.NEVER_SHARE;
+    return HeaderMessage.of(type, flags, indexesOrder ? out.address(orderIndex) : out);
+  }
+
+  private static int orderBytes(int type) {
+    return type == MessageType.LINK_INFO ? 8 : 2;
   }
 
   /** Tells whether the entries are in the heap. */

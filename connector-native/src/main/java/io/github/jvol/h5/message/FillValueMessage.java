@@ -1,6 +1,9 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.model.Layout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,5 +41,19 @@ public record FillValueMessage(int allocationTime, int fillTime, @Nullable Curso
   private static @Nullable Cursor value(Cursor in) {
     int size = in.i32();
     return size > 0 ? in.slice(size) : null;
+  }
+
+  /**
+   * Returns the message in version 3. It has libhdf5 fill what it allocates, so that unwritten
+   * elements are zero there too.
+   */
+  public static HeaderMessage encode(Sizes sizes, Layout layout, byte @Nullable [] value) {
+    int allocationTime = layout == Layout.COMPACT ? 1 : layout == Layout.CHUNKED ? 3 : 2;
+    int flags = allocationTime | ON_ALLOCATION << 2;
+    Output out = new Output(sizes).u8(3).u8(value == null ? flags : flags | HAS_VALUE);
+    if (value != null) {
+      HeaderMessage.checkSize("the fill value", out.i32(value.length).bytes(value).size());
+    }
+    return HeaderMessage.of(MessageType.FILL_VALUE, HeaderMessage.CONSTANT, out);
   }
 }

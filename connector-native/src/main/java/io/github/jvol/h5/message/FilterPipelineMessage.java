@@ -1,7 +1,10 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.model.FilterSpec;
+import io.github.jvol.model.Name;
 import io.github.jvol.model.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,5 +38,24 @@ public final class FilterPipelineMessage {
       filters.add(in.valid(() -> new FilterSpec(id, name, optional, parameters)));
     }
     return List.copyOf(filters);
+  }
+
+  /** Returns the message in version 2. */
+  public static HeaderMessage encode(Sizes sizes, List<FilterSpec> filters) {
+    Output out = new Output(sizes).u8(2).u8(filters.size());
+    for (FilterSpec filter : filters) {
+      boolean thirdParty = filter.id() >= FIRST_THIRD_PARTY_ID;
+      byte[] name = Name.of(thirdParty ? filter.name() : "").bytes();
+      int nameBytes = name.length == 0 ? 0 : name.length + 1;
+      out.u16(filter.id());
+      if (thirdParty) {
+        out.u16(nameBytes);
+      }
+      out.u16(filter.optional() ? 1 : 0).u16(filter.parameters().size());
+      out.bytes(name).zeros(nameBytes - name.length);
+      filter.parameters().forEach(out::i32);
+    }
+    HeaderMessage.checkSize("the filter pipeline", out.size());
+    return HeaderMessage.of(MessageType.FILTER_PIPELINE, HeaderMessage.CONSTANT, out);
   }
 }

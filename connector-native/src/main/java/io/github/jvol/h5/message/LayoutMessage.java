@@ -1,6 +1,9 @@
 package io.github.jvol.h5.message;
 
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.space.Shape;
 
 /** The data layout message, versions 1 to 5 (specification IV.A.2.i). */
@@ -118,5 +121,30 @@ public sealed interface LayoutMessage {
       throw in.corrupt("has chunks of the shape " + chunk);
     }
     return chunk;
+  }
+
+  /** Returns the layout message that holds a compact dataset's elements. */
+  static HeaderMessage encodeCompact(Sizes sizes, byte[] data) {
+    Output out = new Output(sizes, 4 + data.length).u8(3).u8(0).u16(data.length);
+    return HeaderMessage.of(MessageType.LAYOUT, 0, out.bytes(data));
+  }
+
+  /** Returns the layout message of a contiguous dataset. */
+  static HeaderMessage encodeContiguous(Sizes sizes, long address, long size) {
+    Output out = new Output(sizes, 2 + sizes.offsets() + sizes.lengths());
+    return HeaderMessage.of(MessageType.LAYOUT, 0, out.u8(3).u8(1).address(address).length(size));
+  }
+
+  /** Returns the layout message of a dataset whose chunks a version 1 B-tree lists. */
+  static HeaderMessage encodeChunked(Sizes sizes, long btree, Shape chunk, int elementSize) {
+    if (chunk.count() > 0xFFFFFFFFL / elementSize) {
+      throw new UnsupportedException(
+          "a chunk of " + chunk + " takes 4 GiB or more, which HDF5 1.8's format does not allow");
+    }
+    Output out = new Output(sizes).u8(3).u8(2).u8(chunk.rank() + 1).address(btree);
+    for (int d = 0; d < chunk.rank(); d++) {
+      out.unsigned(chunk.dim(d), 4);
+    }
+    return HeaderMessage.of(MessageType.LAYOUT, 0, out.i32(elementSize));
   }
 }

@@ -1,6 +1,10 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.model.Token;
+import org.jspecify.annotations.Nullable;
 
 /** What stands in the place of a shared message (specification IV.A.2, "Shared Message"). */
 public sealed interface SharedMessage {
@@ -19,5 +23,25 @@ public sealed interface SharedMessage {
       return new InHeader(in.skip(6 + in.sizes().lengths()).address());
     }
     return version == 3 && type == 1 ? new InHeap(in.slice(8)) : new InHeader(in.address());
+  }
+
+  /** Returns what stands in the place of a named type's datatype message. */
+  static HeaderMessage toNamedType(Sizes sizes, Token namedType) {
+    Output out = new Output(sizes).u8(2).u8(2).address(namedType.value());
+    return HeaderMessage.of(
+        MessageType.DATATYPE, HeaderMessage.CONSTANT | HeaderMessage.SHARED, out);
+  }
+
+  /** Returns what stands in the place of a message in the heap. */
+  static HeaderMessage toHeap(int type, Cursor id) {
+    return HeaderMessage.of(
+        type, HeaderMessage.SHARED, new Output(id.sizes()).u8(3).u8(1).bytes(id));
+  }
+
+  /** Returns the named type that a datatype message stands for, or null if it is its own. */
+  static @Nullable Token namedType(HeaderMessage datatype) {
+    return datatype.isShared() && read(datatype.body()) instanceof InHeader named
+        ? new Token(named.address())
+        : null;
   }
 }

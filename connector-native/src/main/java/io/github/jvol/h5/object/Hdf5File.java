@@ -4,15 +4,15 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.format.Superblock;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.heap.FractalHeap;
 import io.github.jvol.h5.journal.Image;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
-import io.github.jvol.model.Token;
+import io.github.jvol.h5.sharedmessage.SharedMessageTable;
 import io.github.jvol.spi.Filters;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +51,11 @@ public final class Hdf5File {
       return new Hdf5File(space, null);
     }
     ObjectHeader extension = ObjectHeader.read(space, superblock.extension());
-    Message driver = extension.find(MessageType.DRIVER_INFO);
+    HeaderMessage driver = extension.find(MessageType.DRIVER_INFO);
     if (driver != null) {
       refuseDriver(driver.body().skip(1));
     }
-    Message cache = extension.find(MessageType.CACHE_IMAGE);
+    HeaderMessage cache = extension.find(MessageType.CACHE_IMAGE);
     if (cache != null) {
       space = AddressSpace.cached(CacheImage.over(image, space, cache.body()), superblock, filters);
     }
@@ -84,9 +84,9 @@ public final class Hdf5File {
             .formatted(driver, naming));
   }
 
-  /** Returns the same file in an image that may change, such as a draft. Nothing is kept. */
-  public Hdf5File over(Image draft) {
-    return new Hdf5File(AddressSpace.direct(draft, space.superblock(), space.filters()), extension);
+  /** Returns the same file as a transaction has it. Nothing that is read is kept. */
+  public Hdf5File over(DraftSpace draft) {
+    return new Hdf5File(draft, extension);
   }
 
   /** Returns a cursor at the name of the file driver that left information here, or null. */
@@ -95,7 +95,7 @@ public final class Hdf5File {
     if (block != Sizes.UNDEFINED) {
       return space.read("driver information block", block, 16).skip(8);
     }
-    Message message = extension == null ? null : extension.find(MessageType.DRIVER_INFO);
+    HeaderMessage message = inExtension(MessageType.DRIVER_INFO);
     return message == null ? null : message.body().skip(1);
   }
 
@@ -125,7 +125,7 @@ public final class Hdf5File {
   }
 
   private int btreeK(int field, int otherwise) {
-    Message values = extension == null ? null : extension.find(MessageType.BTREE_K);
+    HeaderMessage values = inExtension(MessageType.BTREE_K);
     return values == null ? otherwise : values.body().skip(1 + 2L * field).u16();
   }
 
@@ -135,57 +135,27 @@ public final class Hdf5File {
   }
 
   /** Returns a message's data, from wherever it is shared. */
-  public Cursor body(Message message) {
-    return message.isShared() ? body(message.type(), message.body(), true) : message.body();
-  }
-
-  /** Returns the data of a message of a type, given that data or a pointer to it. */
-  public Cursor body(int type, Cursor stored, boolean shared) {
-    Cursor in = stored.at(0);
-    boolean pointer = shared;
-    for (int depth = 0; pointer; depth++) {
+  public Cursor body(HeaderMessage message) {
+    HeaderMessage found = message;
+    for (int depth = 0; found.isShared(); depth++) {
       if (depth == MAX_SHARING_DEPTH) {
-        throw stored.corrupt("is shared in a circle");
+        throw message.body().corrupt("is shared in a circle");
       }
-      SharedMessage place = SharedMessage.read(in);
-      if (place instanceof SharedMessage.InHeader other) {
-        Message message = header(other.address()).require(type);
-        in = message.body();
-        pointer = message.isShared();
-      } else {
-        return sharedInHeap(type, ((SharedMessage.InHeap) place).id().at(0));
+      SharedMessage place = SharedMessage.read(found.body());
+      if (place instanceof SharedMessage.InHeap inHeap) {
+        return sharedMessages().message(message.type(), inHeap.id());
       }
+      found = header(((SharedMessage.InHeader) place).address()).require(message.type());
     }
-    return in;
+    return found.body();
   }
 
-  /** Returns the named type that a datatype message stands for, or null if it is its own. */
-  public static @Nullable Token namedType(Cursor stored, boolean shared) {
-    return shared && SharedMessage.read(stored.at(0)) instanceof SharedMessage.InHeader named
-        ? new Token(named.address())
-        : null;
+  /** Reads the shared message table, which is empty in most files. */
+  public SharedMessageTable sharedMessages() {
+    return new SharedMessageTable(space, inExtension(MessageType.SHARED_MESSAGE_TABLE));
   }
 
-  /** Finds a message through the shared message table (specification III.I). */
-  public Cursor sharedInHeap(int type, Cursor id) {
-    Message message = extension == null ? null : extension.find(MessageType.SHARED_MESSAGE_TABLE);
-    if (message != null) {
-      Cursor in = message.body();
-      in.version(0, 0);
-      long address = in.address();
-      int indexes = in.u8();
-      int offsets = space.sizes().offsets();
-      long size = 8 + indexes * (14L + 2L * offsets);
-      Cursor table = space.readChecked("shared message table", "", address, size).signature("SMTB");
-      int flag = 1 << (type == MessageType.OLD_FILL_VALUE ? MessageType.FILL_VALUE : type);
-      for (int i = 0; i < indexes; i++) {
-        int types = table.skip(2).u16();
-        long heap = table.skip(10L + offsets).address();
-        if ((types & flag) != 0) {
-          return new FractalHeap(space, heap).object(id);
-        }
-      }
-    }
-    throw id.corrupt("is shared, but the file has no table for such messages");
+  private @Nullable HeaderMessage inExtension(int type) {
+    return extension == null ? null : extension.find(type);
   }
 }

@@ -1,9 +1,8 @@
 package io.github.jvol.h5.object;
 
+import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.LongMath;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.index.ChunkIndex;
 import io.github.jvol.h5.message.DataspaceMessage;
@@ -11,7 +10,10 @@ import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.ExternalFilesMessage;
 import io.github.jvol.h5.message.FillValueMessage;
 import io.github.jvol.h5.message.FilterPipelineMessage;
+import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LayoutMessage;
+import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.message.SharedMessage;
 import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.FilterSpec;
@@ -39,7 +41,7 @@ public record StoredDataset(
 
   /** Reads the dataset with this header. */
   public static StoredDataset read(Hdf5File file, ObjectHeader header) {
-    Message typeMessage = header.require(MessageType.DATATYPE);
+    HeaderMessage typeMessage = header.require(MessageType.DATATYPE);
     StoredType type = DatatypeMessage.read(file.body(typeMessage));
     Shape shape = DataspaceMessage.read(file.body(header.require(MessageType.DATASPACE)));
     LayoutMessage layout = LayoutMessage.read(header.require(MessageType.LAYOUT).body());
@@ -48,14 +50,14 @@ public record StoredDataset(
       if (chunked.chunk().rank() != shape.rank() || chunked.elementSize() != type.size()) {
         throw header.corrupt("has chunks that do not suit its shape or its type");
       }
-      Message pipeline = header.find(MessageType.FILTER_PIPELINE);
+      HeaderMessage pipeline = header.find(MessageType.FILTER_PIPELINE);
       filters = pipeline == null ? filters : FilterPipelineMessage.read(file.body(pipeline));
     }
-    Message external =
+    HeaderMessage external =
         layout instanceof LayoutMessage.Contiguous ? header.find(MessageType.EXTERNAL_FILES) : null;
     return new StoredDataset(
         type,
-        Hdf5File.namedType(typeMessage.body(), typeMessage.isShared()),
+        SharedMessage.namedType(typeMessage),
         shape,
         layout,
         filters,
@@ -64,11 +66,11 @@ public record StoredDataset(
   }
 
   private static FillValueMessage fill(Hdf5File file, ObjectHeader header) {
-    Message message = header.find(MessageType.FILL_VALUE);
+    HeaderMessage message = header.find(MessageType.FILL_VALUE);
     if (message != null) {
       return FillValueMessage.read(file.body(message));
     }
-    Message old = header.find(MessageType.OLD_FILL_VALUE);
+    HeaderMessage old = header.find(MessageType.OLD_FILL_VALUE);
     return old == null ? FillValueMessage.ABSENT : FillValueMessage.readOld(file.body(old));
   }
 

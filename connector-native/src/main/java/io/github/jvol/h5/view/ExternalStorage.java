@@ -5,7 +5,7 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.LongMath;
-import io.github.jvol.h5.heap.LocalHeap;
+import io.github.jvol.h5.localheap.LocalHeap;
 import io.github.jvol.h5.message.ExternalFilesMessage;
 import io.github.jvol.h5.message.ExternalFilesMessage.Segment;
 import io.github.jvol.h5.storage.FileStorage;

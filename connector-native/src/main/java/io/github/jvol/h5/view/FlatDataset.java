@@ -2,11 +2,11 @@ package io.github.jvol.h5.view;
 
 import io.github.jvol.connectors.chunk.ByteRange;
 import io.github.jvol.connectors.chunk.FlatArrays;
+import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.message.LayoutMessage;
-import io.github.jvol.h5.object.ElementDecoder;
 import io.github.jvol.h5.object.Hdf5File;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.model.DatasetInfo;

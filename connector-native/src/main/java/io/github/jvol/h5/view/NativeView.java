@@ -4,15 +4,15 @@ import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.journal.Image;
 import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.LinkMessage;
-import io.github.jvol.h5.object.Attributes;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.Hdf5File;
-import io.github.jvol.h5.object.Links;
+import io.github.jvol.h5.object.StoredAttributes;
 import io.github.jvol.h5.object.StoredDataset;
+import io.github.jvol.h5.object.StoredLinks;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
@@ -69,8 +69,8 @@ public final class NativeView implements StoreView {
   private static final class OpenObject {
     final long address;
     final ObjectHeader header;
-    volatile @Nullable Links links;
-    volatile @Nullable Attributes attributes;
+    volatile @Nullable StoredLinks links;
+    volatile @Nullable StoredAttributes attributes;
     volatile @Nullable DatasetReader dataset;
 
     OpenObject(long address, ObjectHeader header) {
@@ -99,11 +99,6 @@ public final class NativeView implements StoreView {
       throw root.corrupt("is the file's root, but not a group");
     }
     return view;
-  }
-
-  /** Returns the file, for parsing it further. */
-  public Hdf5File file() {
-    return file;
   }
 
   /** Returns an object's header. */
@@ -186,10 +181,10 @@ public final class NativeView implements StoreView {
     return links;
   }
 
-  private Links links(OpenObject group) {
-    Links links = group.links;
+  private StoredLinks links(OpenObject group) {
+    StoredLinks links = group.links;
     if (links == null) {
-      links = Links.of(file, group.header);
+      links = new StoredLinks(file, group.header);
       group.links = links;
       keep(group);
     }
@@ -203,11 +198,11 @@ public final class NativeView implements StoreView {
             () -> Optional.ofNullable(links(openObject(group)).find(name)).map(LinkMessage::link));
   }
 
-  private Attributes attributes(Token token) {
+  private StoredAttributes attributes(Token token) {
     OpenObject object = openObject(token);
-    Attributes attributes = object.attributes;
+    StoredAttributes attributes = object.attributes;
     if (attributes == null) {
-      attributes = new Attributes(file, object.header);
+      attributes = new StoredAttributes(file, object.header);
       object.attributes = attributes;
     }
     return attributes;
@@ -224,7 +219,7 @@ public final class NativeView implements StoreView {
         .patiently(
             () ->
                 Optional.ofNullable(attributes(object).find(name))
-                    .map(entry -> Attributes.read(file, entry.message())));
+                    .map(found -> StoredAttributes.read(file, found)));
   }
 
   @Override

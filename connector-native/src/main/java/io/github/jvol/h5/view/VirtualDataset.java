@@ -2,7 +2,7 @@ package io.github.jvol.h5.view;
 
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.InvalidException;
-import io.github.jvol.h5.object.StoredSelection;
+import io.github.jvol.h5.element.StoredSelection;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.space.Region;

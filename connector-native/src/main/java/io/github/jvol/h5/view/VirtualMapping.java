@@ -1,11 +1,11 @@
 package io.github.jvol.h5.view;
 
+import io.github.jvol.h5.element.StoredSelection;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.heap.GlobalHeap;
+import io.github.jvol.h5.globalheap.GlobalHeap;
 import io.github.jvol.h5.message.LayoutMessage;
-import io.github.jvol.h5.object.StoredSelection;
 import io.github.jvol.model.Text;
 import io.github.jvol.space.Points;
 import java.util.ArrayList;

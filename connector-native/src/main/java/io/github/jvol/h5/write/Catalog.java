@@ -1,12 +1,14 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.error.UnsupportedException;
-import io.github.jvol.h5.encode.Messages;
-import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
+import io.github.jvol.h5.dense.CatalogKind;
+import io.github.jvol.h5.dense.DenseStorageEditor;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.DenseInfo;
+import io.github.jvol.h5.message.GroupInfoMessage;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.model.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  * are few and small, and from then on in dense storage, until none is left.
  */
 final class Catalog {
-  private static final int MAX_COMPACT_BYTES = Messages.MAX_BODY;
+  private static final int MAX_COMPACT_BYTES = HeaderMessage.MAX_BODY;
   private static final int MAX_ATTRIBUTE_ORDER = 0xFFFF;
 
-  private final Space space;
-  private final Header header;
+  private final DraftSpace space;
+  private final ObjectHeaderEditor header;
   private final CatalogKind kind;
-  private final Function<Item, Name> names;
-  private final Map<Name, Item> compact = new LinkedHashMap<>();
-  private @Nullable DenseCatalog dense;
+  private final Function<HeaderMessage, Name> names;
+  private final Map<Name, HeaderMessage> compact = new LinkedHashMap<>();
+  private @Nullable DenseStorageEditor dense;
   private long compactBytes;
   private boolean tracks;
   private boolean indexes;
@@ -38,32 +40,36 @@ final class Catalog {
   private boolean sharesOrders;
   private boolean dirty;
 
-  Catalog(Space space, Header header, CatalogKind kind, Function<Item, Name> names) {
+  Catalog(
+      DraftSpace space,
+      ObjectHeaderEditor header,
+      CatalogKind kind,
+      Function<HeaderMessage, Name> names) {
     this.space = space;
     this.header = header;
     this.kind = kind;
     this.names = names;
-    Item item =
-        header.isOld() && kind == CatalogKind.ATTRIBUTES ? null : header.find(kind.infoType);
-    if (item != null) {
-      DenseInfo info = kind.info(space.cursor(item.body(), MessageType.describe(kind.infoType)));
+    DenseInfo info = kind.info(header);
+    if (info != null) {
       tracks = info.tracksOrder();
       indexes = info.indexesOrder();
       nextOrder = info.nextOrder();
-      dense = info.isDense() ? new DenseCatalog(space, kind, info, names) : null;
+      dense = info.isDense() ? new DenseStorageEditor(space, kind, info, names) : null;
     } else if (kind == CatalogKind.ATTRIBUTES) {
       tracks = header.tracksAttributeOrder();
       indexes = header.indexesAttributeOrder();
     }
-    for (Item message : dense == null ? header.items() : List.<Item>of()) {
+    for (HeaderMessage message : dense == null ? header.messages() : List.<HeaderMessage>of()) {
       if (message.type() == kind.type) {
         compact.putIfAbsent(names.apply(message), message);
-        compactBytes += message.body().length;
-        nextOrder = tracks ? Math.max(nextOrder, kind.order(space, message) + 1) : 0;
+        compactBytes += message.size();
+        nextOrder = tracks ? Math.max(nextOrder, kind.order(message) + 1) : 0;
       }
     }
     sharesOrders =
-        tracks && compact.values().stream().map(Item::order).distinct().count() < compact.size();
+        tracks
+            && compact.values().stream().map(HeaderMessage::creationOrder).distinct().count()
+                < compact.size();
   }
 
   boolean tracksOrder() {
@@ -82,12 +88,12 @@ final class Catalog {
     }
   }
 
-  @Nullable Item find(Name name) {
+  @Nullable HeaderMessage find(Name name) {
     return dense == null ? compact.get(name) : dense.find(name);
   }
 
   /** Visits the messages in any order. */
-  void forEach(Consumer<Item> visitor) {
+  void forEach(Consumer<HeaderMessage> visitor) {
     if (dense == null) {
       compact.values().forEach(visitor);
     } else {
@@ -96,9 +102,9 @@ final class Catalog {
   }
 
   /** Lists a part of each message, in creation order if that is tracked. */
-  <T> List<T> list(Function<Item, T> part) {
+  <T> List<T> list(Function<HeaderMessage, T> part) {
     List<Map.Entry<Long, T>> all = new ArrayList<>();
-    forEach(item -> all.add(Map.entry(tracks ? kind.order(space, item) : 0, part.apply(item))));
+    forEach(item -> all.add(Map.entry(tracks ? kind.order(item) : 0, part.apply(item))));
     all.sort(Map.Entry.comparingByKey());
     return all.stream().map(Map.Entry::getValue).toList();
   }
@@ -130,44 +136,42 @@ final class Catalog {
     }
     nextOrder = 0;
     for (Name name : list(names)) {
-      Item old = Objects.requireNonNull(find(name));
-      replace(name, name, new Item(old.type(), old.flags(), (int) nextOrder++, old.body()));
+      HeaderMessage old = Objects.requireNonNull(find(name));
+      replace(name, name, old.with(old.flags(), (int) nextOrder++));
     }
   }
 
   /** Adds a message under a free name. */
-  void add(Name name, Item item) {
+  void add(Name name, HeaderMessage item) {
     dirty = true;
     if (dense == null && (compact.size() >= maxCompact() || !fits(item))) {
       dense = makeDense();
     }
     if (dense == null) {
       compact.put(name, item);
-      compactBytes += item.body().length;
+      compactBytes += item.size();
       header.add(item);
     } else {
       dense.add(name, item);
     }
   }
 
-  private boolean fits(Item item) {
-    return compactBytes + item.body().length <= MAX_COMPACT_BYTES;
+  private boolean fits(HeaderMessage item) {
+    return compactBytes + item.size() <= MAX_COMPACT_BYTES;
   }
 
   private int maxCompact() {
-    if (kind == CatalogKind.ATTRIBUTES) {
-      return header.maxCompactAttributes();
-    }
-    Item item = header.find(MessageType.GROUP_INFO);
-    Cursor info = item == null ? null : space.cursor(item.body(), "group info message").skip(1);
-    return info != null && (info.u8() & 1) != 0 ? info.u16() : 8;
+    return kind == CatalogKind.ATTRIBUTES
+        ? header.maxCompactAttributes()
+        : GroupInfoMessage.maxCompact(header.find(MessageType.GROUP_INFO));
   }
 
-  private DenseCatalog makeDense() {
+  private DenseStorageEditor makeDense() {
     if (kind == CatalogKind.ATTRIBUTES) {
       header.upgrade();
     }
-    DenseCatalog made = new DenseCatalog(space, kind, emptyInfo(), names);
+    DenseStorageEditor made =
+        new DenseStorageEditor(space, kind, DenseInfo.compact(tracks, indexes, nextOrder), names);
     compact.forEach(made::add);
     compact.clear();
     compactBytes = 0;
@@ -175,18 +179,13 @@ final class Catalog {
     return made;
   }
 
-  private DenseInfo emptyInfo() {
-    return new DenseInfo(
-        tracks, indexes, nextOrder, Sizes.UNDEFINED, Sizes.UNDEFINED, Sizes.UNDEFINED);
-  }
-
   /** Removes a message that exists, and returns it. */
-  Item remove(Name name) {
-    Item item = Objects.requireNonNull(find(name), "the name is free");
+  HeaderMessage remove(Name name) {
+    HeaderMessage item = Objects.requireNonNull(find(name), "the name is free");
     dirty = true;
     if (dense == null) {
       compact.remove(name);
-      compactBytes -= item.body().length;
+      compactBytes -= item.size();
       header.remove(item);
     } else {
       dense.remove(name, item);
@@ -195,15 +194,15 @@ final class Catalog {
   }
 
   /** Puts a message in the place of one that exists, under the same or a free name. */
-  void replace(Name from, Name to, Item item) {
-    Item old = compact.get(from);
-    if (old == null || compactBytes - old.body().length + item.body().length > MAX_COMPACT_BYTES) {
+  void replace(Name from, Name to, HeaderMessage item) {
+    HeaderMessage old = compact.get(from);
+    if (old == null || compactBytes - old.size() + item.size() > MAX_COMPACT_BYTES) {
       remove(from);
       add(to, item);
     } else {
       compact.remove(from);
       compact.put(to, item);
-      compactBytes += item.body().length - old.body().length;
+      compactBytes += item.size() - old.size();
       header.replace(old, item);
       dirty = true;
     }
@@ -230,9 +229,11 @@ final class Catalog {
     if (kind == CatalogKind.ATTRIBUTES && (empty || header.isOld())) {
       header.removeAll(kind.infoType);
     } else {
-      DenseInfo info = dense == null ? emptyInfo() : dense.flush(tracks, nextOrder);
-      int flags = kind == CatalogKind.ATTRIBUTES ? Message.NEVER_SHARE : 0;
-      header.put(new Item(kind.infoType, flags, space.messages().denseInfo(info, kind.orderBytes)));
+      DenseInfo info =
+          dense == null
+              ? DenseInfo.compact(tracks, indexes, nextOrder)
+              : dense.flush(tracks, nextOrder);
+      header.put(info.encode(space.sizes(), kind.infoType));
     }
   }
 

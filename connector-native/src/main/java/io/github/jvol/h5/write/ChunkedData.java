@@ -2,6 +2,10 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.connectors.chunk.ChunkEdits;
 import io.github.jvol.connectors.chunk.ChunkWriter;
+import io.github.jvol.h5.btree1.BTree1Editor;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
@@ -16,24 +20,24 @@ import java.util.function.Consumer;
 
 /** Elements in chunks, under a version 1 B-tree. */
 final class ChunkedData implements RawData {
-  private final Space space;
+  private final DraftSpace space;
   private final Shape chunk;
   private final int elementSize;
-  private final ChunkTree tree;
-  private final StoredChunks store;
+  private final BTree1Editor tree;
+  private final DraftChunks store;
   private final ChunkWriter writer;
 
   /** Opens chunks of a dataset whose type is that of the stored bytes. */
-  ChunkedData(Space space, ChunkEdits edits, DatasetInfo raw, ChunkTree tree) {
+  ChunkedData(DraftSpace space, ChunkEdits edits, DatasetInfo raw, BTree1Editor tree) {
     this.space = space;
     this.tree = tree;
     chunk = Objects.requireNonNull(raw.chunk());
     elementSize = raw.type().size();
-    store = new StoredChunks(space, tree, chunk, raw.fillOrZero());
+    store = new DraftChunks(space, tree, chunk, raw.fillOrZero());
     writer = edits.writer(raw, store);
   }
 
-  StoredChunks store() {
+  DraftChunks store() {
     return store;
   }
 
@@ -134,9 +138,9 @@ final class ChunkedData implements RawData {
   }
 
   @Override
-  public byte[] flush() {
+  public HeaderMessage flush() {
     writer.flush();
-    return space.messages().chunkedLayout(store.flush(), chunk, elementSize);
+    return LayoutMessage.encodeChunked(space.sizes(), store.flush(), chunk, elementSize);
   }
 
   @Override

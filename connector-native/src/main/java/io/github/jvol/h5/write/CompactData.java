@@ -2,6 +2,9 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.connectors.chunk.ByteRange;
 import io.github.jvol.connectors.chunk.FlatArrays;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.space.Region;
@@ -12,11 +15,11 @@ import java.util.function.Consumer;
 
 /** Elements inside the layout message. */
 final class CompactData implements RawData, ByteRange {
-  private final Space space;
+  private final DraftSpace space;
   private final Datatype type;
   private final byte[] bytes;
 
-  CompactData(Space space, Datatype type, byte[] bytes) {
+  CompactData(DraftSpace space, Datatype type, byte[] bytes) {
     this.space = space;
     this.type = type;
     this.bytes = bytes;
@@ -58,8 +61,8 @@ final class CompactData implements RawData, ByteRange {
   public void allocate(Region region, ElementSource fill) {}
 
   @Override
-  public byte[] flush() {
-    return space.messages().compactLayout(bytes);
+  public HeaderMessage flush() {
+    return LayoutMessage.encodeCompact(space.sizes(), bytes);
   }
 
   @Override

@@ -1,7 +1,10 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.connectors.chunk.FlatArrays;
+import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.Elements;
@@ -17,7 +20,7 @@ import java.util.function.Consumer;
  * write does, as long as the writes come in order, and zeros cost nothing at the end of the file.
  */
 final class ContiguousData implements RawData {
-  private final Space space;
+  private final DraftSpace space;
   private final Elements fill;
   private final Datatype type;
   private final long size;
@@ -28,7 +31,7 @@ final class ContiguousData implements RawData {
 
   private long patched;
 
-  ContiguousData(Space space, Elements fill, long address, long size) {
+  ContiguousData(DraftSpace space, Elements fill, long address, long size) {
     this.space = space;
     this.fill = fill;
     this.address = size == 0 ? Sizes.UNDEFINED : address;
@@ -43,7 +46,7 @@ final class ContiguousData implements RawData {
       FlatArrays.repeat(fill, 0, region.count(), sink);
     } else {
       fillUpTo(size);
-      FlatArrays.read(type, new Block(space, address), region, sink);
+      FlatArrays.read(type, new RawBlock(space, address), region, sink);
     }
   }
 
@@ -51,20 +54,20 @@ final class ContiguousData implements RawData {
   public void write(Region region, ElementSource source) {
     if (address != Sizes.UNDEFINED && !space.isFresh(address)) {
       patched += region.count() * type.size();
-      if (Block.isWorthMoving(patched, size)) {
+      if (RawBlock.isWorthMoving(patched, size)) {
         address = region.isAll() ? replaceBlock() : space.relocate(address, size);
       }
     } else if (address == Sizes.UNDEFINED && region.isAll()) {
       address = space.allocate(size);
     } else if (address == Sizes.UNDEFINED) {
-      boolean zero = Block.isZero(fill);
+      boolean zero = RawBlock.isZero(fill);
       address = zero ? space.allocateZeroed(size) : space.allocate(size);
       defined = zero ? size : 0;
     }
     if (defined < size) {
       fillBefore(region);
     }
-    FlatArrays.write(type, new Block(space, address), region, source);
+    FlatArrays.write(type, new RawBlock(space, address), region, source);
   }
 
   long address() {
@@ -80,7 +83,7 @@ final class ContiguousData implements RawData {
    */
   OptionalLong lend(Region ranges, long elements) {
     long old = address;
-    if (old == Sizes.UNDEFINED && Block.isZero(fill)) {
+    if (old == Sizes.UNDEFINED && RawBlock.isZero(fill)) {
       address = ranges.isAll() ? space.allocate(size) : space.allocateZeroed(size);
       return OptionalLong.of(ranges.isAll() ? Loans.NOWHERE : address);
     } else if (old == Sizes.UNDEFINED) {
@@ -89,7 +92,7 @@ final class ContiguousData implements RawData {
       return OptionalLong.of(Loans.NOWHERE);
     } else if (space.isFresh(old)) {
       fillUpTo(size);
-    } else if (!Block.isWorthMoving(patched + elements * type.size(), size)) {
+    } else if (!RawBlock.isWorthMoving(patched + elements * type.size(), size)) {
       return OptionalLong.empty();
     } else if (space.isPatched(old, size)) {
       address = space.relocate(old, size);
@@ -166,10 +169,10 @@ final class ContiguousData implements RawData {
   }
 
   @Override
-  public byte[] flush() {
+  public HeaderMessage flush() {
     fillUpTo(size);
     patched = 0;
-    return space.messages().contiguousLayout(address, size);
+    return LayoutMessage.encodeContiguous(space.sizes(), address, size);
   }
 
   @Override

@@ -1,16 +1,23 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.error.UnsupportedException;
-import io.github.jvol.h5.encode.Messages;
+import io.github.jvol.h5.btree1.BTree1Editor;
+import io.github.jvol.h5.element.ElementDecoder;
+import io.github.jvol.h5.element.ElementEncoder;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
-import io.github.jvol.h5.heap.LocalHeap;
+import io.github.jvol.h5.globalheap.GlobalHeap;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.index.ChunkIndex;
+import io.github.jvol.h5.localheap.LocalHeap;
+import io.github.jvol.h5.message.DataspaceMessage;
+import io.github.jvol.h5.message.FillValueMessage;
+import io.github.jvol.h5.message.FilterPipelineMessage;
+import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LayoutMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.StoredType;
-import io.github.jvol.h5.object.ElementDecoder;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
@@ -33,11 +40,11 @@ import org.jspecify.annotations.Nullable;
 /** A dataset within a transaction: its shape, its layout, and the values that its elements own. */
 final class DatasetEdit {
   private static final int ROOM_FOR_ATTRIBUTES = 112;
-  private static final int MAX_COMPACT_BYTES = Messages.MAX_BODY - 4;
+  private static final int MAX_COMPACT_BYTES = HeaderMessage.MAX_BODY - 4;
 
   private final Workspace work;
-  private final Space space;
-  private final Header header;
+  private final DraftSpace space;
+  private final ObjectHeaderEditor header;
   private final StoredType type;
   private final Elements rawFill;
   private DatasetInfo info;
@@ -46,11 +53,15 @@ final class DatasetEdit {
   private @Nullable StoredDataset foreign;
 
   private @Nullable RawData data;
-  private @Nullable Set<ValueHeap.Id> fillValues;
+  private @Nullable Set<GlobalHeap.Id> fillValues;
   private boolean dirty;
 
   private DatasetEdit(
-      Workspace work, Header header, StoredType type, DatasetInfo info, byte @Nullable [] fill) {
+      Workspace work,
+      ObjectHeaderEditor header,
+      StoredType type,
+      DatasetInfo info,
+      byte @Nullable [] fill) {
     this.work = work;
     this.header = header;
     this.type = type;
@@ -60,10 +71,10 @@ final class DatasetEdit {
         Elements.wrap(type.raw(), ByteBuffer.wrap(fill == null ? new byte[type.size()] : fill));
   }
 
-  static DatasetEdit open(Workspace work, Header header, StoredDataset stored) {
+  static DatasetEdit open(Workspace work, ObjectHeaderEditor header, StoredDataset stored) {
     work.values().flush();
     Cursor fill = stored.fillBytes();
-    DatasetInfo info = stored.info(work.space().file());
+    DatasetInfo info = stored.info(work.file());
     DatasetEdit dataset =
         new DatasetEdit(
             work, header, stored.type(), info, fill == null ? null : fill.bytes(fill.size()));
@@ -84,7 +95,7 @@ final class DatasetEdit {
 
   private void openContiguous(LayoutMessage.Contiguous block, long bytes) {
     if (block.address() != Sizes.UNDEFINED && bytes > 0) {
-      space.reader().check("data of a dataset", block.address(), bytes);
+      space.check("data of a dataset", block.address(), bytes);
       if (block.size() >= 0 && block.size() < bytes) {
         throw Cursor.corrupt("data of a dataset", block.address(), "is too small for its shape");
       }
@@ -93,35 +104,29 @@ final class DatasetEdit {
   }
 
   static DatasetEdit create(Workspace work, DatasetInfo wanted) {
-    Space space = work.space();
-    Messages messages = space.messages();
-    TypeUse use = work.types().use(wanted.type(), wanted.namedType());
+    DraftSpace space = work.space();
+    Sizes sizes = space.sizes();
+    Types.Use use = work.types().use(wanted.type(), wanted.namedType());
     StoredType type = use.stored();
     long bytes = wanted.layout() == Layout.CHUNKED ? 0 : bytes(wanted.shape(), type);
     DatasetInfo info = suited(space, wanted, type, bytes);
     Elements fill = info.fill();
     byte[] fillBytes = fill == null ? null : work.values().encode(type, fill);
     Shape chunk = info.chunk();
-    List<Item> items = new ArrayList<>();
-    items.add(new Item(MessageType.DATASPACE, 0, messages.dataspace(info.shape(), chunk != null)));
+    List<HeaderMessage> items = new ArrayList<>();
+    items.add(DataspaceMessage.encode(sizes, info.shape(), chunk != null));
     items.add(use.message());
-    items.add(
-        new Item(
-            MessageType.FILL_VALUE,
-            Message.CONSTANT,
-            messages.fillValue(info.layout(), fillBytes)));
+    items.add(FillValueMessage.encode(sizes, info.layout(), fillBytes));
     if (!info.filters().isEmpty()) {
-      byte[] pipeline = messages.pipeline(info.filters());
-      items.add(new Item(MessageType.FILTER_PIPELINE, Message.CONSTANT, pipeline));
+      items.add(FilterPipelineMessage.encode(sizes, info.filters()));
     }
-    byte[] layout =
+    items.add(
         chunk != null
-            ? messages.chunkedLayout(Sizes.UNDEFINED, chunk, type.size())
+            ? LayoutMessage.encodeChunked(sizes, Sizes.UNDEFINED, chunk, type.size())
             : info.layout() == Layout.COMPACT
-                ? messages.compactLayout(new byte[(int) bytes])
-                : messages.contiguousLayout(Sizes.UNDEFINED, bytes);
-    items.add(new Item(MessageType.LAYOUT, 0, layout));
-    Header header = Header.create(space, items, ROOM_FOR_ATTRIBUTES);
+                ? LayoutMessage.encodeCompact(sizes, new byte[(int) bytes])
+                : LayoutMessage.encodeContiguous(sizes, Sizes.UNDEFINED, bytes));
+    ObjectHeaderEditor header = ObjectHeaderEditor.create(space, items, ROOM_FOR_ATTRIBUTES);
     DatasetEdit dataset = new DatasetEdit(work, header, type, info, fillBytes);
     dataset.start(bytes);
     return dataset;
@@ -137,7 +142,8 @@ final class DatasetEdit {
   /**
    * Stored slots can have another size than the SPI's, which matters to filters and to the limit.
    */
-  private static DatasetInfo suited(Space space, DatasetInfo info, StoredType type, long bytes) {
+  private static DatasetInfo suited(
+      DraftSpace space, DatasetInfo info, StoredType type, long bytes) {
     Shape chunk = info.chunk();
     if (type.size() == info.type().size()
         && (info.layout() != Layout.COMPACT || bytes <= MAX_COMPACT_BYTES)) {
@@ -145,7 +151,7 @@ final class DatasetEdit {
     }
     List<FilterSpec> filters = new ArrayList<>();
     for (FilterSpec step : info.filters()) {
-      Optional<Filter> filter = space.reader().filters().find(step.id());
+      Optional<Filter> filter = space.filters().find(step.id());
       filters.add(
           filter.isEmpty() || chunk == null
               ? step
@@ -169,16 +175,16 @@ final class DatasetEdit {
     }
   }
 
-  private ChunkTree tree(long address) {
+  private BTree1Editor tree(long address) {
     long[] dims = Objects.requireNonNull(info.chunk()).dims();
-    return new ChunkTree(space, space.file().chunkK(), dims, type.size(), address);
+    return new BTree1Editor(space, work.file().chunkK(), dims, type.size(), address);
   }
 
-  private void openChunks(ChunkTree tree) {
+  private void openChunks(BTree1Editor tree) {
     data = new ChunkedData(space, work.edits(), info.withType(type.raw(), rawFill), tree);
   }
 
-  Header header() {
+  ObjectHeaderEditor header() {
     return header;
   }
 
@@ -204,16 +210,12 @@ final class DatasetEdit {
                 + info.layout()
                 + " storage can only be read; copy the dataset to change its values");
       }
-      space
-          .messages()
-          .chunkedLayout(Sizes.UNDEFINED, Objects.requireNonNull(info.chunk()), type.size());
-      ChunkIndex index = foreign.index(space.file());
-      ChunkTree tree = tree(Sizes.UNDEFINED);
-      index.forEach(
-          (position, chunk) ->
-              tree.put(
-                  position,
-                  new ChunkTree.Entry(chunk.address(), chunk.size(), chunk.skippedFilters())));
+      // This refuses a chunk that is too large, before anything is freed.
+      LayoutMessage.encodeChunked(
+          space.sizes(), Sizes.UNDEFINED, Objects.requireNonNull(info.chunk()), type.size());
+      ChunkIndex index = foreign.index(work.file());
+      BTree1Editor tree = tree(Sizes.UNDEFINED);
+      index.forEach(tree::put);
       index.forEachBlock(space::free);
       openChunks(tree);
       foreign = null;
@@ -224,12 +226,12 @@ final class DatasetEdit {
 
   void read(Region region, ElementSink sink) {
     work.values().flush();
-    data().read(region, ElementDecoder.decoding(space.reader(), type, sink));
+    data().read(region, ElementDecoder.decoding(space, type, sink));
   }
 
   void write(Region region, ElementSource source) {
     RawData target = change();
-    if (ValueEncoder.ownsValues(type)) {
+    if (ElementEncoder.ownsValues(type)) {
       if (!fillValues().isEmpty()) {
         target.allocate(region, fillCopies());
       }
@@ -241,7 +243,7 @@ final class DatasetEdit {
   void resize(Shape shape) {
     ChunkedData chunks = (ChunkedData) change();
     Shape from = info.shape();
-    boolean owns = ValueEncoder.ownsValues(type);
+    boolean owns = ElementEncoder.ownsValues(type);
     if (owns) {
       chunks.forEachCut(from, shape, this::removeValues);
     }
@@ -250,8 +252,8 @@ final class DatasetEdit {
       chunks.forEachMargin(from, shape, margin -> chunks.write(margin, fillCopies()));
     }
     info = info.withShape(shape);
-    Item old = header.require(MessageType.DATASPACE);
-    header.replace(old, new Item(old.type(), 0, space.messages().dataspace(shape, true)));
+    HeaderMessage old = header.require(MessageType.DATASPACE);
+    header.replace(old, DataspaceMessage.encode(space.sizes(), shape, true));
     work.lifetimes().release(old, header.address());
   }
 
@@ -265,9 +267,9 @@ final class DatasetEdit {
                 Elements.copy(fill, 0, 0, into, first, step, count));
   }
 
-  private Set<ValueHeap.Id> fillValues() {
+  private Set<GlobalHeap.Id> fillValues() {
     if (fillValues == null) {
-      Set<ValueHeap.Id> ids = new HashSet<>();
+      Set<GlobalHeap.Id> ids = new HashSet<>();
       work.values().forEachOwned(type, element(rawFill, 0), 1, ids::add);
       ids.removeIf(id -> id.collection() <= 0);
       fillValues = ids;
@@ -282,8 +284,8 @@ final class DatasetEdit {
   }
 
   private void removeValues(Region region) {
-    ValueEncoder values = work.values();
-    Set<ValueHeap.Id> kept = fillValues();
+    ElementEncoder values = work.values();
+    Set<GlobalHeap.Id> kept = fillValues();
     data()
         .read(
             region,
@@ -309,22 +311,23 @@ final class DatasetEdit {
   void flush() {
     if (dirty) {
       dirty = false;
-      header.put(new Item(MessageType.LAYOUT, 0, data().flush()));
+      header.put(data().flush());
     }
   }
 
   /** Frees the elements, but none that lie in other files. */
   void free() {
     if (foreign != null && foreign.layout() instanceof LayoutMessage.Virtual mappings) {
-      work.values().remove(new ValueHeap.Id(mappings.collection(), (int) mappings.index()));
+      work.values().remove(new GlobalHeap.Id(mappings.collection(), (int) mappings.index()));
     } else if (foreign != null && foreign.external() != null) {
-      new LocalHeap(space.reader(), foreign.external().heap()).forEachBlock(space::free);
+      new LocalHeap(space, foreign.external().heap()).forEachBlock(space::free);
     } else {
       RawData all = change();
-      if (ValueEncoder.ownsValues(type) && isDecodable()) {
+      if (ElementEncoder.ownsValues(type) && isDecodable()) {
         all.forEachStored(info.shape(), this::removeValues);
-        Item fill = header.find(MessageType.FILL_VALUE);
-        if (fill != null && (fill.flags() & (Message.SHARED | Message.SHAREABLE)) == 0) {
+        HeaderMessage fill = header.find(MessageType.FILL_VALUE);
+        if (fill != null
+            && (fill.flags() & (HeaderMessage.SHARED | HeaderMessage.SHAREABLE)) == 0) {
           fillValues().forEach(work.values()::remove);
         }
       }
@@ -333,7 +336,6 @@ final class DatasetEdit {
   }
 
   private boolean isDecodable() {
-    return info.filters().stream()
-        .allMatch(step -> space.reader().filters().find(step.id()).isPresent());
+    return info.filters().stream().allMatch(step -> space.filters().find(step.id()).isPresent());
   }
 }

@@ -2,14 +2,17 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.UnsupportedException;
-import io.github.jvol.h5.encode.Messages;
 import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.journal.Draft;
 import io.github.jvol.h5.message.AttributeMessage;
+import io.github.jvol.h5.message.DataspaceMessage;
+import io.github.jvol.h5.message.GroupInfoMessage;
+import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LayoutMessage;
-import io.github.jvol.h5.object.Attributes;
+import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.object.StoredAttributes;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.h5.view.ChunkedDataset;
 import io.github.jvol.h5.view.DatasetReader;
@@ -54,8 +57,7 @@ public abstract class Editor implements StoreTransaction {
   private final Request request;
   private final ChunkEngine engine;
   private final Workspace work;
-  private final Space space;
-  private final Messages messages;
+  private final DraftSpace space;
 
   /** Readers of the layouts that we do not write. A change drops those of virtual datasets. */
   private final Map<Token, DatasetReader> readers = new HashMap<>();
@@ -77,7 +79,6 @@ public abstract class Editor implements StoreTransaction {
     work = previous == null ? new Workspace(draft, request.filters(), engine) : previous.work;
     space = work.space();
     space.use(draft);
-    messages = space.messages();
   }
 
   /** Writes everything that is pending into the draft. Nothing else is called afterwards. */
@@ -114,7 +115,7 @@ public abstract class Editor implements StoreTransaction {
   private DatasetReader reader(Token token, StoredDataset stored) {
     DatasetReader reader = readers.get(token);
     if (reader == null) {
-      reader = DatasetReader.open(space.file(), stored, this, request, engine);
+      reader = DatasetReader.open(work.file(), stored, this, request, engine);
       if (readers.size() == MAX_READERS) {
         readers.clear();
       }
@@ -159,7 +160,9 @@ public abstract class Editor implements StoreTransaction {
 
   @Override
   public List<Name> attributeNames(Token object) {
-    return node(object).attributes().list(item -> AttributeMessage.read(work.body(item)).name());
+    return node(object)
+        .attributes()
+        .list(item -> AttributeMessage.read(work.file().body(item)).name());
   }
 
   @Override
@@ -167,9 +170,9 @@ public abstract class Editor implements StoreTransaction {
     return Optional.ofNullable(node(object).attributes().find(name)).map(this::read);
   }
 
-  private AttributeData read(Item attribute) {
+  private AttributeData read(HeaderMessage attribute) {
     work.values().flush();
-    return Attributes.read(space.file(), AttributeMessage.read(work.body(attribute)));
+    return StoredAttributes.read(work.file(), AttributeMessage.read(work.file().body(attribute)));
   }
 
   @Override
@@ -227,7 +230,9 @@ public abstract class Editor implements StoreTransaction {
   @Override
   public Token createGroup(Token parent, Name name) {
     ObjectEdit group = change(parent);
-    Header header = Header.create(space, GroupEdit.emptyMessages(messages), ROOM_FOR_LINKS);
+    ObjectHeaderEditor header =
+        ObjectHeaderEditor.create(
+            space, GroupInfoMessage.emptyGroup(space.sizes()), ROOM_FOR_LINKS);
     return attach(group, name, new ObjectEdit(work, header, ObjectKind.GROUP));
   }
 
@@ -240,9 +245,12 @@ public abstract class Editor implements StoreTransaction {
   @Override
   public Token createNamedType(Token parent, Name name, Datatype type) {
     ObjectEdit group = change(parent);
-    byte[] body = work.types().own(type).message().body();
-    Item message = new Item(MessageType.DATATYPE, Message.CONSTANT | Message.NEVER_SHARE, body);
-    Header header = Header.create(space, List.of(message), ROOM_FOR_COUNT);
+    HeaderMessage message =
+        work.types()
+            .own(type)
+            .message()
+            .with(HeaderMessage.CONSTANT | HeaderMessage.NEVER_SHARE, 0);
+    ObjectHeaderEditor header = ObjectHeaderEditor.create(space, List.of(message), ROOM_FOR_COUNT);
     // The parsers follow a user's pointer to this header in the draft.
     header.flush();
     return attach(group, name, new ObjectEdit(work, header, ObjectKind.NAMED_TYPE));
@@ -294,48 +302,41 @@ public abstract class Editor implements StoreTransaction {
   @Override
   public void putAttribute(Token object, Name name, AttributeData data) {
     ObjectEdit node = changeAttributes(object);
-    Item old = node.attributes().find(name);
+    HeaderMessage old = node.attributes().find(name);
     if (old == null) {
       int order = (int) node.attributes().takeOrder() & 0xFFFF;
       node.attributes().add(name, attribute(node, name, data, order));
     } else {
-      node.attributes().replace(name, name, attribute(node, name, data, old.order()));
+      node.attributes().replace(name, name, attribute(node, name, data, old.creationOrder()));
       work.lifetimes().release(old, object.value());
     }
   }
 
-  private Item attribute(ObjectEdit owner, Name name, AttributeData data, int order) {
-    TypeUse type = work.types().use(data.values().type(), data.namedType());
-    byte[] body =
-        messages.attribute(
-            name,
-            type.message().isShared() ? 1 : 0,
-            type.message().body(),
-            messages.dataspace(data.shape(), false),
-            work.values().encode(type.stored(), data.values()));
-    work.grow(owner, 200L + body.length);
-    return new Item(MessageType.ATTRIBUTE, 0, order, body);
+  private HeaderMessage attribute(ObjectEdit owner, Name name, AttributeData data, int order) {
+    Types.Use type = work.types().use(data.values().type(), data.namedType());
+    HeaderMessage shape = DataspaceMessage.encode(space.sizes(), data.shape(), false);
+    Cursor values = space.cursor(work.values().encode(type.stored(), data.values()), "attribute");
+    HeaderMessage message =
+        new AttributeMessage(name, type.message(), shape, values).encode(space.sizes());
+    work.grow(owner, 200L + message.size());
+    return message.with(0, order);
   }
 
   @Override
   public void renameAttribute(Token object, Name from, Name to) {
     ObjectEdit node = changeAttributes(object);
-    Item old = Objects.requireNonNull(node.attributes().find(from), "there is no such attribute");
+    HeaderMessage old =
+        Objects.requireNonNull(node.attributes().find(from), "there is no such attribute");
     if (old.isShared()) {
-      node.attributes().replace(from, to, attribute(node, to, read(old), old.order()));
+      node.attributes().replace(from, to, attribute(node, to, read(old), old.creationOrder()));
       work.lifetimes().release(old, object.value());
       return;
     }
-    AttributeMessage parts = AttributeMessage.read(work.body(old));
-    int sharing = (parts.sharesDatatype() ? 1 : 0) | (parts.sharesDataspace() ? 2 : 0);
-    byte[] body =
-        messages.attribute(
-            to, sharing, bytes(parts.datatype()), bytes(parts.dataspace()), bytes(parts.data()));
-    node.attributes().replace(from, to, new Item(old.type(), old.flags(), old.order(), body));
-  }
-
-  private static byte[] bytes(Cursor part) {
-    return part.at(0).bytes(part.size());
+    AttributeMessage parts = AttributeMessage.read(work.file().body(old));
+    AttributeMessage renamed =
+        new AttributeMessage(to, parts.datatype(), parts.dataspace(), parts.data());
+    node.attributes()
+        .replace(from, to, renamed.encode(space.sizes()).with(old.flags(), old.creationOrder()));
   }
 
   @Override

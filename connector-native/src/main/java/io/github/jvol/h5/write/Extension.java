@@ -1,12 +1,16 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.error.UnsupportedException;
-import io.github.jvol.h5.encode.Output;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.header.ObjectHeader;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.CacheImage;
+import io.github.jvol.h5.object.Hdf5File;
 import java.util.Arrays;
 
 /** What the superblock extension (specification II.C) asks of a writer before any other change. */
@@ -23,16 +27,16 @@ final class Extension {
    *
    * @throws UnsupportedException if the file cannot be changed safely
    */
-  static void prepare(Space space) {
-    ObjectHeader extension = space.file().extension();
-    Cursor driver = space.file().driverName();
+  static void prepare(DraftSpace space, Hdf5File file) {
+    ObjectHeader extension = file.extension();
+    Cursor driver = file.driverName();
     // Subfiling only records how the bytes are striped, which no change affects.
     if (driver != null && !driver.accept("Subfilin")) {
       throw new UnsupportedException(
           "the file has a file driver's information, so only that driver can change it; copy it");
     }
     if (extension != null) {
-      Header header = Header.of(space, extension);
+      ObjectHeaderEditor header = new ObjectHeaderEditor(space, extension);
       header.checkWritable();
       dissolveCacheImage(space, header);
       simplifyFileSpace(space, header);
@@ -41,11 +45,11 @@ final class Extension {
   }
 
   /** A cache image is newer than the metadata's own places, so each entry is put in its place. */
-  private static void dissolveCacheImage(Space space, Header header) {
-    Item message = header.find(MessageType.CACHE_IMAGE);
+  private static void dissolveCacheImage(DraftSpace space, ObjectHeaderEditor header) {
+    HeaderMessage message = header.find(MessageType.CACHE_IMAGE);
     if (message != null) {
-      Cursor pointer = space.cursor(message.body(), "cache image message");
-      CacheImage.entries(space.reader(), pointer.at(0))
+      Cursor pointer = message.body();
+      CacheImage.entries(space, pointer.at(0))
           .forEach((home, bytes) -> space.write(home, bytes.at(0).buffer(bytes.size())));
       header.remove(message);
       space.free(pointer.skip(1).address(), pointer.length());
@@ -57,12 +61,12 @@ final class Extension {
    * file and may cut off what follows. A paged file stops being one, since we allocate across
    * pages.
    */
-  private static void simplifyFileSpace(Space space, Header header) {
-    Item message = header.find(MessageType.FILE_SPACE_INFO);
+  private static void simplifyFileSpace(DraftSpace space, ObjectHeaderEditor header) {
+    HeaderMessage message = header.find(MessageType.FILE_SPACE_INFO);
     if (message == null) {
       return;
     }
-    Cursor in = space.cursor(message.body(), "file space info message");
+    Cursor in = message.body();
     int version = in.version(0, 1);
     int strategy = in.u8();
     Output out = space.output().u8(version);
@@ -76,8 +80,8 @@ final class Extension {
         out.address(Sizes.UNDEFINED);
       }
     }
-    if (!Arrays.equals(out.toArray(), message.body())) {
-      header.put(new Item(message.type(), message.flags(), out.toArray()));
+    if (!Arrays.equals(out.toArray(), in.toArray())) {
+      header.put(HeaderMessage.of(message.type(), message.flags(), out));
     }
   }
 }

@@ -1,16 +1,17 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.h5.encode.Messages;
-import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.format.Sizes;
+import io.github.jvol.h5.dense.CatalogKind;
+import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Superblock;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
-import io.github.jvol.h5.header.ObjectHeader;
+import io.github.jvol.h5.fractalheap.FractalHeap;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.DenseInfo;
+import io.github.jvol.h5.message.GroupInfoMessage;
+import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
-import io.github.jvol.h5.object.Links;
-import io.github.jvol.h5.object.SymbolTable;
+import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.object.StoredLinks;
+import io.github.jvol.h5.symboltable.SymbolTable;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
@@ -23,36 +24,21 @@ import org.jspecify.annotations.Nullable;
  * until the first change, which converts it.
  */
 final class GroupEdit {
-  private static final int CACHE_BYTES = 24;
 
   private final Workspace work;
-  private final Space space;
-  private final Header header;
-  private @Nullable Links foreign;
+  private final DraftSpace space;
+  private final ObjectHeaderEditor header;
+  private @Nullable StoredLinks foreign;
   private @Nullable Catalog catalog;
 
-  /** Opens a group, given its header as the file has it unless it is new. */
-  GroupEdit(Workspace work, Header header, @Nullable ObjectHeader stored) {
+  GroupEdit(Workspace work, ObjectHeaderEditor header) {
     this.work = work;
     this.header = header;
     space = work.space();
-    if (stored != null && isForeign(stored)) {
-      foreign = Links.of(space.file(), stored);
+    DenseInfo info = CatalogKind.LINKS.info(header);
+    if (info == null || (info.isDense() && FractalHeap.filterBytes(space, info.heap()) > 0)) {
+      foreign = new StoredLinks(work.file(), header);
     }
-  }
-
-  static List<Item> emptyMessages(Messages messages) {
-    DenseInfo none =
-        new DenseInfo(false, false, 0, Sizes.UNDEFINED, Sizes.UNDEFINED, Sizes.UNDEFINED);
-    return List.of(
-        new Item(MessageType.LINK_INFO, 0, messages.denseInfo(none, CatalogKind.LINKS.orderBytes)),
-        new Item(MessageType.GROUP_INFO, Message.CONSTANT, new byte[2]));
-  }
-
-  private boolean isForeign(ObjectHeader stored) {
-    Message message = stored.find(MessageType.LINK_INFO);
-    DenseInfo info = message == null ? null : DenseInfo.readLinkInfo(message.body());
-    return info == null || (info.isDense() && ObjectHeap.isFiltered(space, info.heap()));
   }
 
   private Catalog catalog() {
@@ -62,8 +48,8 @@ final class GroupEdit {
     return catalog;
   }
 
-  private LinkMessage read(Item item) {
-    return LinkMessage.read(space.cursor(item.body(), "link message"));
+  private LinkMessage read(HeaderMessage item) {
+    return LinkMessage.read(item.body());
   }
 
   boolean tracksOrder() {
@@ -75,7 +61,7 @@ final class GroupEdit {
       LinkMessage message = foreign.find(name);
       return message == null ? null : message.link();
     }
-    Item item = catalog().find(name);
+    HeaderMessage item = catalog().find(name);
     return item == null ? null : read(item).link();
   }
 
@@ -99,8 +85,7 @@ final class GroupEdit {
 
   void add(Name name, Link link) {
     convert();
-    byte[] body = space.messages().link(name, link, catalog().takeOrder());
-    catalog().add(name, new Item(MessageType.LINK, 0, body));
+    catalog().add(name, LinkMessage.encode(space.sizes(), name, link, catalog().takeOrder()));
   }
 
   Link remove(Name name) {
@@ -109,16 +94,16 @@ final class GroupEdit {
   }
 
   private void convert() {
-    Links old = foreign;
+    StoredLinks old = foreign;
     if (old != null) {
       foreign = null;
       header.removeAll(MessageType.SYMBOL_TABLE);
       header.removeAll(MessageType.FILTER_PIPELINE);
-      emptyMessages(space.messages()).forEach(header::put);
+      GroupInfoMessage.emptyGroup(space.sizes()).forEach(header::put);
       catalog().trackOrder(old.tracksOrder());
       old.list().forEach(message -> add(message.name(), message.link()));
-      if (old instanceof SymbolTable table && forgetCachedAddresses()) {
-        free(table);
+      if (old.table() != null && forgetCachedAddresses()) {
+        free(old.table());
       }
     }
   }
@@ -130,39 +115,25 @@ final class GroupEdit {
    * @return whether that was the only such entry, so that the table can be freed
    */
   private boolean forgetCachedAddresses() {
-    Superblock superblock = space.reader().superblock();
+    Superblock superblock = space.superblock();
     if (header.address() == superblock.root()) {
       if (superblock.version() < 2) {
-        space.write(superblock.size() - CACHE_BYTES, new byte[CACHE_BYTES]);
+        space.write(superblock.size() - SymbolTable.CACHE_BYTES, new byte[SymbolTable.CACHE_BYTES]);
       }
       return header.count() == 1;
     }
     Workspace.Route route = work.routeTo(header.address());
     ObjectEdit parent = route == null ? null : work.find(route.group());
-    if (route != null && parent != null && parent.group().foreign instanceof SymbolTable table) {
-      space.write(table.cacheOf(route.name()), new byte[CACHE_BYTES]);
+    StoredLinks links = parent == null ? null : parent.group().foreign;
+    SymbolTable table = links == null ? null : links.table();
+    if (route != null && table != null) {
+      space.write(table.cacheOf(route.name()), new byte[SymbolTable.CACHE_BYTES]);
     }
     return route != null && header.count() == 1;
   }
 
   private void free(SymbolTable table) {
-    int offsets = space.sizes().offsets();
-    int lengths = space.sizes().lengths();
-    table.forEachBlock(
-        (address, size) -> {
-          Cursor in =
-              space.reader().readAtMost("symbol table", address, (int) Math.min(size, 1 << 24));
-          long own = size;
-          if (in.accept("SNOD")) {
-            own =
-                Space.ownBytes(in, 8 + in.skip(2).u16() * (lengths + offsets + CACHE_BYTES), size)
-                    .length;
-          } else if (in.accept("TREE")) {
-            int used = 8 + 2 * offsets + lengths + in.skip(2).u16() * (lengths + offsets);
-            own = Space.ownBytes(in, used, size).length;
-          }
-          work.freeAtEnd(address, own);
-        });
+    table.forEachBlock(work.file().groupLeafK(), work.file().groupInternalK(), work::freeAtEnd);
   }
 
   void flush() {
@@ -179,10 +150,10 @@ final class GroupEdit {
 
   /** Frees the index of the links. */
   void free() {
-    if (foreign instanceof SymbolTable table) {
-      free(table);
-    } else if (foreign == null) {
+    if (foreign == null) {
       catalog().free();
+    } else if (foreign.table() != null) {
+      free(foreign.table());
     }
   }
 }

@@ -1,14 +1,14 @@
 package io.github.jvol.h5.write;
 
+import io.github.jvol.h5.element.ElementEncoder;
 import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
 import io.github.jvol.h5.message.AttributeMessage;
 import io.github.jvol.h5.message.DataspaceMessage;
-import io.github.jvol.h5.message.DatatypeMessage;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
 import io.github.jvol.h5.message.StoredType;
-import io.github.jvol.h5.object.Hdf5File;
+import io.github.jvol.h5.sharedmessage.SharedMessageTableEditor;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
@@ -16,13 +16,14 @@ import io.github.jvol.space.Shape;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Counts who holds each object and each shared message, and ends those that nobody holds. */
 final class Lifetimes {
   private final Workspace work;
-  private final SharedMessages shared;
+  private final SharedMessageTableEditor shared;
 
   /** Objects that are about to lose a holder. A list, since groups can be nested very deeply. */
   private final Deque<Long> losing = new ArrayDeque<>();
@@ -31,7 +32,7 @@ final class Lifetimes {
 
   Lifetimes(Workspace work) {
     this.work = work;
-    shared = new SharedMessages(work.space());
+    shared = new SharedMessageTableEditor(work.space(), work.file().sharedMessages());
   }
 
   void hold(long address) {
@@ -99,16 +100,16 @@ final class Lifetimes {
   }
 
   private boolean uses(ObjectEdit node, Token type) {
-    Item own = node.header().find(MessageType.DATATYPE);
+    HeaderMessage own = node.header().find(MessageType.DATATYPE);
     Set<@Nullable Token> types = new HashSet<>();
     if (own != null) {
-      types.add(Hdf5File.namedType(work.space().cursor(own.body(), "datatype"), own.isShared()));
+      types.add(SharedMessage.namedType(own));
     }
     node.attributes()
         .forEach(
             item -> {
-              AttributeMessage attribute = AttributeMessage.read(work.body(item));
-              types.add(Hdf5File.namedType(attribute.datatype(), attribute.sharesDatatype()));
+              AttributeMessage attribute = AttributeMessage.read(work.file().body(item));
+              types.add(SharedMessage.namedType(attribute.datatype()));
             });
     return types.contains(type);
   }
@@ -123,7 +124,7 @@ final class Lifetimes {
     }
     node.attributes().forEach(item -> release(item, node.address()));
     node.attributes().free();
-    for (Item item : node.header().items()) {
+    for (HeaderMessage item : node.header().messages()) {
       if (item.type() != MessageType.ATTRIBUTE) {
         release(item, node.address());
       }
@@ -132,52 +133,46 @@ final class Lifetimes {
   }
 
   /** Gives up what a message of an object holds, after it has been removed. */
-  void release(Item item, long object) {
+  void release(HeaderMessage item, long object) {
     if (!MessageType.isKnown(item.type())) {
       return;
     }
     if (item.isShared()) {
-      releaseShared(item.type(), work.space().cursor(item.body(), "shared message"));
-    } else if ((item.flags() & Message.SHAREABLE) != 0) {
+      releaseShared(item);
+    } else if ((item.flags() & HeaderMessage.SHAREABLE) != 0) {
       shared.letGo(item, object);
     } else if (item.type() == MessageType.ATTRIBUTE) {
-      AttributeMessage attribute = AttributeMessage.read(work.body(item));
+      AttributeMessage attribute = AttributeMessage.read(work.file().body(item));
       removeValues(attribute);
       releaseParts(attribute);
     }
   }
 
-  private void releaseShared(int type, Cursor pointer) {
-    SharedMessage place = SharedMessage.read(pointer.at(0));
+  private void releaseShared(HeaderMessage pointer) {
+    SharedMessage place = SharedMessage.read(pointer.body());
     if (place instanceof SharedMessage.InHeader named) {
       letGo(named.address());
     } else {
-      byte[] id = ((SharedMessage.InHeap) place).id().at(0).bytes(8);
-      if (shared.letGo(type, id) && type == MessageType.ATTRIBUTE) {
-        releaseParts(AttributeMessage.read(work.space().cursor(shared.get(type, id), "attribute")));
+      Cursor id = ((SharedMessage.InHeap) place).id();
+      if (shared.letGo(pointer.type(), id) && pointer.type() == MessageType.ATTRIBUTE) {
+        releaseParts(AttributeMessage.read(shared.message(pointer.type(), id)));
       }
     }
   }
 
   private void releaseParts(AttributeMessage attribute) {
-    if (attribute.sharesDatatype()) {
-      releaseShared(MessageType.DATATYPE, attribute.datatype());
-    }
-    if (attribute.sharesDataspace()) {
-      releaseShared(MessageType.DATASPACE, attribute.dataspace());
+    for (HeaderMessage part : List.of(attribute.datatype(), attribute.dataspace())) {
+      if (part.isShared()) {
+        releaseShared(part);
+      }
     }
   }
 
   private void removeValues(AttributeMessage attribute) {
-    Hdf5File file = work.space().file();
-    StoredType type =
-        DatatypeMessage.read(
-            file.body(MessageType.DATATYPE, attribute.datatype(), attribute.sharesDatatype()));
-    if (ValueEncoder.ownsValues(type)) {
-      Shape shape =
-          DataspaceMessage.read(
-              file.body(MessageType.DATASPACE, attribute.dataspace(), attribute.sharesDataspace()));
-      ValueEncoder values = work.values();
+    StoredType type = work.types().of(attribute.datatype());
+    if (ElementEncoder.ownsValues(type)) {
+      Shape shape = DataspaceMessage.read(work.file().body(attribute.dataspace()));
+      ElementEncoder values = work.values();
       values.forEachOwned(type, attribute.data().at(0), shape.count(), values::remove);
     }
   }

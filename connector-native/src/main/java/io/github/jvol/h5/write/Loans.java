@@ -1,6 +1,7 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.h5.write.ChunkTree.Entry;
+import io.github.jvol.h5.format.DraftSpace;
+import io.github.jvol.h5.format.StoredChunk;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.SharedWrites;
@@ -21,12 +22,12 @@ import java.util.function.Function;
 final class Loans implements SharedWrites {
   static final long NOWHERE = -1;
 
-  private final Space space;
+  private final DraftSpace space;
   private final byte[] handle;
   private final Function<Token, DatasetEdit> datasets;
 
   /** The function opens a dataset for changing. */
-  Loans(Space space, byte[] handle, Function<Token, DatasetEdit> datasets) {
+  Loans(DraftSpace space, byte[] handle, Function<Token, DatasetEdit> datasets) {
     this.space = space;
     this.handle = handle;
     this.datasets = datasets;
@@ -56,10 +57,10 @@ final class Loans implements SharedWrites {
     data.writer().flush();
     ByteBuffer ticket = ByteBuffer.allocate(16 * chunks.size());
     for (long[] chunk : chunks) {
-      Entry old = data.store().lend(chunk);
+      StoredChunk old = data.store().lend(chunk);
       ticket.putLong(old == null ? NOWHERE : space.position(old.address()));
       ticket.putInt(old == null ? 0 : (int) Math.min(Integer.MAX_VALUE, old.size()));
-      ticket.putInt(old == null ? 0 : old.mask());
+      ticket.putInt(old == null ? 0 : old.skippedFilters());
     }
     space.share();
     return ticket.array();

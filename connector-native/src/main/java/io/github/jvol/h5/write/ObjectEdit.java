@@ -1,18 +1,18 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.h5.header.ObjectHeader;
+import io.github.jvol.h5.dense.CatalogKind;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.AttributeMessage;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.model.ObjectKind;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One object within a transaction. Its parts are read when they are needed. */
 final class ObjectEdit {
   private final Workspace work;
-  private final Header header;
+  private final ObjectHeaderEditor header;
   private final ObjectKind kind;
-  private final @Nullable ObjectHeader stored;
+
   private @Nullable GroupEdit group;
   private @Nullable DatasetEdit dataset;
   private @Nullable Catalog attributes;
@@ -31,18 +31,10 @@ final class ObjectEdit {
   /** Roughly how much memory the object takes, as the cache has counted it. */
   long weight;
 
-  ObjectEdit(Workspace work, ObjectHeader stored) {
-    this.work = work;
-    this.stored = stored;
-    header = Header.of(work.space(), stored);
-    kind = stored.kind();
-  }
-
-  ObjectEdit(Workspace work, Header header, ObjectKind kind) {
+  ObjectEdit(Workspace work, ObjectHeaderEditor header, ObjectKind kind) {
     this.work = work;
     this.header = header;
     this.kind = kind;
-    stored = null;
   }
 
   ObjectEdit(Workspace work, DatasetEdit dataset) {
@@ -54,7 +46,7 @@ final class ObjectEdit {
     return header.address();
   }
 
-  Header header() {
+  ObjectHeaderEditor header() {
     return header;
   }
 
@@ -68,15 +60,15 @@ final class ObjectEdit {
 
   GroupEdit group() {
     if (group == null) {
-      group = new GroupEdit(work, header, stored);
+      group = new GroupEdit(work, header);
     }
     return group;
   }
 
   DatasetEdit dataset() {
     if (dataset == null) {
-      ObjectHeader read = Objects.requireNonNull(stored, "the object is not a dataset");
-      dataset = DatasetEdit.open(work, header, StoredDataset.read(work.space().file(), read));
+
+      dataset = DatasetEdit.open(work, header, StoredDataset.read(work.file(), header));
     }
     return dataset;
   }
@@ -88,7 +80,7 @@ final class ObjectEdit {
               work.space(),
               header,
               CatalogKind.ATTRIBUTES,
-              item -> AttributeMessage.read(work.body(item)).name());
+              item -> AttributeMessage.read(work.file().body(item)).name());
     }
     return attributes;
   }

@@ -1,5 +1,6 @@
 package io.github.jvol.h5.write;
 
+import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.space.Region;
@@ -25,7 +26,7 @@ interface RawData {
   void allocate(Region region, ElementSource fill);
 
   /** Writes what is pending, and returns the layout message. */
-  byte[] flush();
+  HeaderMessage flush();
 
   /** Frees the elements and their index. */
   void free();

@@ -139,7 +139,7 @@ public final class StorageParts implements PartWriter {
     }
   }
 
-  /** Space that was allocated as zeros may lie past the storage's end. */
+  /** DraftSpace that was allocated as zeros may lie past the storage's end. */
   private void read(long position, ByteBuffer into) {
     storage.read(position, into);
     Arrays.fill(

@@ -1,9 +1,10 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.h5.encode.DatatypeEncoder;
-import io.github.jvol.h5.header.Message;
-import io.github.jvol.h5.header.MessageType;
+import io.github.jvol.h5.message.DatatypeEncoder;
 import io.github.jvol.h5.message.DatatypeMessage;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.message.SharedMessage;
 import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.model.Token;
 import io.github.jvol.type.Datatype;
@@ -15,32 +16,34 @@ import org.jspecify.annotations.Nullable;
 final class Types {
   private static final int MAX_KNOWN = 64;
 
+  /**
+   * A datatype as a new dataset or attribute has it: spelled out, or as a pointer to a named one.
+   */
+  record Use(StoredType stored, HeaderMessage message) {}
+
   private final Workspace work;
-  private final Map<Datatype, TypeUse> known = new HashMap<>();
+  private final Map<Datatype, Use> known = new HashMap<>();
 
   Types(Workspace work) {
     this.work = work;
   }
 
   /** Returns the message for a type, and counts one more user of the named type, if it is one. */
-  TypeUse use(Datatype type, @Nullable Token namedType) {
+  Use use(Datatype type, @Nullable Token namedType) {
     if (namedType == null) {
       return own(type);
     }
     StoredType stored = of(work.node(namedType).header().require(MessageType.DATATYPE));
     work.lifetimes().hold(namedType.value());
-    byte[] pointer = work.space().messages().sharedType(namedType);
-    return new TypeUse(
-        stored, new Item(MessageType.DATATYPE, Message.CONSTANT | Message.SHARED, pointer));
+    return new Use(stored, SharedMessage.toNamedType(work.space().sizes(), namedType));
   }
 
   /** Returns the message that spells a type out. */
-  TypeUse own(Datatype type) {
-    TypeUse use = known.get(type);
+  Use own(Datatype type) {
+    Use use = known.get(type);
     if (use == null) {
-      byte[] body = DatatypeEncoder.encode(type, work.space().sizes());
-      Item message = new Item(MessageType.DATATYPE, Message.CONSTANT, body);
-      use = new TypeUse(of(message), message);
+      HeaderMessage message = DatatypeEncoder.encode(type, work.space().sizes());
+      use = new Use(of(message), message);
       if (known.size() == MAX_KNOWN) {
         known.clear();
       }
@@ -50,7 +53,7 @@ final class Types {
   }
 
   /** Reads a datatype message, from wherever it is shared. */
-  StoredType of(Item message) {
-    return DatatypeMessage.read(work.body(message));
+  StoredType of(HeaderMessage message) {
+    return DatatypeMessage.read(work.file().body(message));
   }
 }

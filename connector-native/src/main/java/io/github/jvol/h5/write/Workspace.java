@@ -3,10 +3,12 @@ package io.github.jvol.h5.write;
 import io.github.jvol.connectors.chunk.ChunkEdits;
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.NotFoundException;
-import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.header.MessageType;
+import io.github.jvol.h5.element.ElementEncoder;
+import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.header.ObjectHeader;
+import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.journal.Draft;
+import io.github.jvol.h5.object.Hdf5File;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
@@ -35,9 +37,10 @@ final class Workspace {
   /** The link by which an object was last reached. */
   record Route(long group, Name name) {}
 
-  private final Space space;
+  private final DraftSpace space;
+  private final Hdf5File file;
   private final ChunkEdits edits;
-  private final ValueEncoder values;
+  private final ElementEncoder values;
   private final Types types;
   private final Lifetimes lifetimes;
 
@@ -52,23 +55,30 @@ final class Workspace {
   private boolean hasFresh;
 
   Workspace(Draft draft, Filters filters, ChunkEngine engine) {
-    space = new Space(draft, filters);
-    Extension.prepare(space);
+    Hdf5File stored = Hdf5File.open(draft, filters);
+    space = new DraftSpace(draft, stored.space());
+    file = stored.over(space);
+    Extension.prepare(space, file);
     edits = engine.edit();
-    values = new ValueEncoder(space);
+    values = new ElementEncoder(space);
     types = new Types(this);
     lifetimes = new Lifetimes(this);
   }
 
-  Space space() {
+  DraftSpace space() {
     return space;
+  }
+
+  /** Returns the file as the parsers see it: without what has not been flushed. */
+  Hdf5File file() {
+    return file;
   }
 
   ChunkEdits edits() {
     return edits;
   }
 
-  ValueEncoder values() {
+  ElementEncoder values() {
     return values;
   }
 
@@ -81,13 +91,7 @@ final class Workspace {
   }
 
   long root() {
-    return space.reader().superblock().root();
-  }
-
-  /** Returns a message's data, from wherever it is shared. */
-  Cursor body(Item item) {
-    Cursor in = space.cursor(item.body(), MessageType.describe(item.type()));
-    return space.file().body(item.type(), in, item.isShared());
+    return space.superblock().root();
   }
 
   /** Returns an object, or null if it has ended. */
@@ -95,8 +99,9 @@ final class Workspace {
     Token key = new Token(address);
     ObjectEdit node = changed.get(key);
     node = node != null ? node : cache.get(key);
-    if (node == null && !ended.contains(key) && ObjectHeader.startsAt(space.reader(), address)) {
-      node = new ObjectEdit(this, space.file().header(address));
+    if (node == null && !ended.contains(key) && ObjectHeader.startsAt(space, address)) {
+      ObjectHeaderEditor header = new ObjectHeaderEditor(space, file.header(address));
+      node = new ObjectEdit(this, header, header.kind());
       add(node, space.isFresh(address));
     }
     return node;

@@ -1,0 +1,51 @@
+package io.github.jvol.h5.dense;
+
+import io.github.jvol.h5.btree2.BTree2;
+import io.github.jvol.h5.format.AddressSpace;
+import io.github.jvol.h5.format.Checksum;
+import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.fractalheap.FractalHeap;
+import io.github.jvol.h5.message.DenseInfo;
+import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.model.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Links or attributes in a fractal heap, found through a version 2 B-tree of their names' hashes.
+ */
+public final class DenseStorage {
+  private final CatalogKind kind;
+  private final FractalHeap heap;
+  private final BTree2 names;
+
+  /** Opens the storage that an info message points to. */
+  public DenseStorage(AddressSpace space, CatalogKind kind, DenseInfo info) {
+    this.kind = kind;
+    heap = new FractalHeap(space, info.heap());
+    names = new BTree2(space, info.nameIndex(), kind.nameRecords);
+  }
+
+  /** Visits every message, in any order. */
+  public void forEach(Consumer<HeaderMessage> visitor) {
+    List<Cursor> ids = new ArrayList<>();
+    names.forEach(entry -> ids.add(kind.toId(entry)));
+    heap.sortByPlace(ids);
+    ids.forEach(id -> visitor.accept(kind.message(heap, id)));
+  }
+
+  /**
+   * Finds a message by its name.
+   *
+   * @param match gives the result for a message whose name has that hash, or null if it is another
+   */
+  public <T> @Nullable T find(Name name, Function<HeaderMessage, @Nullable T> match) {
+    int hash = Checksum.of(name.bytes());
+    return names.find(
+        entry -> Integer.compareUnsigned(kind.hash(entry), hash),
+        entry -> match.apply(kind.message(heap, kind.toId(entry))));
+  }
+}
