@@ -1,6 +1,5 @@
 package io.github.jvol.mpi;
 
-import io.github.jvol.error.UnsupportedException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +23,7 @@ enum Flavour {
   private final String debianPackage;
   private final List<String> files;
 
-  /** What its launcher sets; the first is the number of ranks. */
+  /** What its launcher sets. */
   private final List<String> variables;
 
   Flavour(String title, String debianPackage, List<String> files, List<String> variables) {
@@ -39,19 +38,6 @@ enum Flavour {
     return Stream.of(values())
         .filter(flavour -> flavour.variables.stream().anyMatch(environment::containsKey))
         .findFirst();
-  }
-
-  /** Fails if MPI found fewer ranks than were launched, as another family's library does. */
-  static void checkSize(Map<String, String> environment, int size) {
-    String launched =
-        launching(environment)
-            .map(flavour -> environment.get(flavour.variables.get(0)))
-            .orElse(null);
-    if (launched != null && !launched.equals(Integer.toString(size))) {
-      throw new UnsupportedException(
-          "the launcher started %s ranks, but the MPI library finds %d; set JVOL_MPI_LIBRARY to the launcher's own"
-              .formatted(launched, size));
-    }
   }
 
   List<String> files() {

@@ -96,7 +96,24 @@ final class Library {
 
   void start() {
     call("MPI_Init_thread", null, null, THREAD_SERIALIZED, number);
+    int provided = number.getValue();
+    if (provided < THREAD_SERIALIZED) {
+      end();
+      throw new UnsupportedException(
+          "the MPI library provides only %s, and jvol needs MPI_THREAD_SERIALIZED; set %s to a build with thread support"
+              .formatted(provided == 1 ? "MPI_THREAD_FUNNELED" : "MPI_THREAD_SINGLE", OVERRIDE));
+    }
     call("MPI_Comm_set_errhandler", world, errorsReturn);
+  }
+
+  /** Tells whether the started library uses PMIx. Open MPI always does, under names of its own. */
+  boolean speaksPmix() {
+    try {
+      return isOpenMpi(library)
+          || library.getFunction("PMIx_Initialized").invokeInt(new Object[0]) != 0;
+    } catch (UnsatisfiedLinkError e) {
+      return false;
+    }
   }
 
   void end() {

@@ -38,7 +38,9 @@ public final class MpiRanks {
    * Starts MPI, runs this process's rank, and ends MPI once all ranks have ended. MPI can be
    * started only once in a process. Without a launcher there is one rank.
    *
-   * @throws UnsupportedException with what to install, if there is no MPI library
+   * @throws UnsupportedException with what to install, if there is no MPI library; or if the
+   *     library does not find the launcher's ranks, or cannot be called from several threads in
+   *     turn
    */
   public static <T> T call(Function<Communicator, T> work) {
     Library library = Library.load(System.getenv());
@@ -46,7 +48,7 @@ public final class MpiRanks {
       throw new InvalidException("MPI can be started only once in a process");
     }
     try (MpiTransport transport = new MpiTransport(library)) {
-      Flavour.checkSize(System.getenv(), transport.size());
+      new Launch(System.getenv()).check(transport.size(), library::speaksPmix);
       return Communicator.run(transport, work);
     }
   }
