@@ -4,6 +4,7 @@ import io.github.jvol.connectors.objects.Field;
 import io.github.jvol.connectors.objects.RecordDraft;
 import io.github.jvol.connectors.objects.Records;
 import io.github.jvol.daos.store.Container;
+import io.github.jvol.error.JvolException;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Token;
@@ -58,6 +59,11 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
     io.setValue(Keys.COMMIT_TIME, DaosFile.bytesOf(millis));
     io.send();
     writer.commit(held);
+    try {
+      reader.slip(held); // So that it notices if a backup takes this epoch back.
+    } catch (JvolException e) {
+      // The commit stands, and the next look at the file slips.
+    }
     return new DaosRecords(
         new EpochIo(reader, held),
         new Epoch(epoch().history(), held, Instant.ofEpochMilli(millis)));

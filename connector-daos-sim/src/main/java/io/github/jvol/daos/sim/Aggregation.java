@@ -32,10 +32,13 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
   private static final String PUNCHED =
       "SELECT " + Target.punchedAt("?1") + " FROM akey k WHERE k.id = ?2";
 
-  void run(Target target) {
+  /** Merges on one target; {@code marked} is the epoch of the mark that the service names. */
+  void run(Target target, long marked) {
     for (List<Long> akeys : Lists.partition(target.read(this::touched), AKEYS_AT_ONCE)) {
       target.write(
           sql -> {
+            // A service from before these epochs must no longer be taken for this target's.
+            Marks.dropBefore(sql, container, marked);
             for (long akey : akeys) {
               merge(sql, akey);
             }

@@ -41,7 +41,9 @@ record AggregationPlan(long container, long limit, long thinned, List<Aggregatio
     if (stretches.isEmpty()) {
       return;
     }
-    Targets.inParallel(targets.all(), target -> stretches.forEach(stretch -> stretch.run(target)));
+    long marked = service.read(sql -> Marks.namedEpoch(sql, container));
+    Targets.inParallel(
+        targets.all(), target -> stretches.forEach(stretch -> stretch.run(target, marked)));
     targets.flush();
     service.change(
         false,

@@ -1,17 +1,24 @@
 package io.github.jvol.daos.sim;
 
+import com.google.common.base.Throwables;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.error.StaleException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnsupportedException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.SQLiteOpenMode;
 
 /**
@@ -32,13 +39,37 @@ final class Database implements AutoCloseable {
     void run(Sql sql) throws SQLException;
   }
 
+  private static volatile boolean loaded;
+
   private final Path file;
   private final Deque<Sql> idle = new ArrayDeque<>();
   private final Object writer = new Object();
+  private final Optional<Object> key;
   private boolean closed;
 
   private Database(Path file) {
     this.file = file;
+    key = keyOf(file);
+  }
+
+  /** Without keys, as on Windows, the system refuses to replace a database that is open. */
+  private static Optional<Object> keyOf(Path file) {
+    try {
+      return Optional.ofNullable(Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  boolean isInPlace() {
+    return key.equals(keyOf(file));
+  }
+
+  /** What is written to a file that has lost its name would be lost with it. */
+  void checkInPlace() {
+    if (!isInPlace()) {
+      throw new StaleException(file + " has been replaced or deleted since the pool was opened");
+    }
   }
 
   static void create(Path file, String schema, Action content) {
@@ -81,6 +112,7 @@ final class Database implements AutoCloseable {
   }
 
   private static Sql connect(Path file, boolean create) throws SQLException {
+    loadSqlite();
     SQLiteConfig config = new SQLiteConfig();
     if (!create) {
       config.resetOpenMode(SQLiteOpenMode.CREATE);
@@ -95,6 +127,21 @@ final class Database implements AutoCloseable {
     config.setJournalSizeLimit(LOG_BYTES);
     // As a URI, a question mark in the path is not taken for the start of options.
     return new Sql(config.createConnection("jdbc:sqlite:" + file.toUri()));
+  }
+
+  /** The driver would say only "Error opening connection", and on a second try throw an error. */
+  private static void loadSqlite() {
+    try {
+      loaded = loaded || SQLiteJDBCLoader.initialize();
+    } catch (Exception | LinkageError e) {
+      String folder = System.getProperty("org.sqlite.tmpdir", System.getProperty("java.io.tmpdir"));
+      throw new StorageException(
+          ("cannot load SQLite's native library (%s). It is unpacked into %s, which must exist, be"
+                  + " writable and not be mounted noexec; -Dorg.sqlite.tmpdir=FOLDER names another"
+                  + " folder, and -Dorg.sqlite.lib.path=FOLDER one that has a build for this system")
+              .formatted(Throwables.getRootCause(e).getMessage(), folder),
+          e);
+    }
   }
 
   private static JvolException failure(Path file, SQLException e) {
@@ -132,6 +179,7 @@ final class Database implements AutoCloseable {
   /** Runs a transaction. A durable one also makes all earlier ones survive a power loss. */
   <T> T write(boolean durable, Work<T> work) {
     synchronized (writer) {
+      checkInPlace();
       return read(
           sql -> {
             if (durable) {
@@ -171,6 +219,7 @@ final class Database implements AutoCloseable {
         return idle.pop();
       }
     }
+    checkInPlace();
     return connect(file, false);
   }
 
@@ -193,6 +242,11 @@ final class Database implements AutoCloseable {
       System.getLogger(Database.class.getPackageName())
           .log(System.Logger.Level.WARNING, "cannot close {0}: {1}", file, e.getMessage());
     }
+  }
+
+  @Override
+  public String toString() {
+    return file.toString();
   }
 
   @Override

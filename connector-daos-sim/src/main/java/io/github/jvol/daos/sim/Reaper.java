@@ -3,6 +3,7 @@ package io.github.jvol.daos.sim;
 import io.github.jvol.connectors.kv.FileLocks;
 import io.github.jvol.daos.store.Container;
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.StaleException;
 import io.github.jvol.error.StorageException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -84,6 +85,7 @@ record Reaper(PoolFolder folder, Database service, Targets targets, String sessi
         sql -> {
           sql.run("DELETE FROM snapshot WHERE container = ?", container);
           sql.run("DELETE FROM attribute WHERE container = ?", container);
+          sql.run("DELETE FROM mark WHERE container = ?", container);
           sql.run("DELETE FROM container WHERE id = ?", container);
         });
   }
@@ -92,7 +94,7 @@ record Reaper(PoolFolder folder, Database service, Targets targets, String sessi
   void attempt() {
     try {
       run();
-    } catch (StorageException | CorruptException e) {
+    } catch (StorageException | CorruptException | StaleException e) {
       System.getLogger(Reaper.class.getPackageName())
           .log(System.Logger.Level.WARNING, "clean-up of the pool is put off: {0}", e.getMessage());
     }

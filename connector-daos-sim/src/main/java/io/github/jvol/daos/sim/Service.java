@@ -43,7 +43,7 @@ final class Service {
       """
       SELECT h.hce, h.lhe, h.lre, c.hce, (SELECT min(lre) FROM handle WHERE container = c.id),
         coalesce((SELECT min(epoch) FROM snapshot WHERE container = c.id), -1)
-      FROM handle h JOIN container c ON c.id = h.container WHERE h.id = ? AND NOT h.closing
+      FROM handle h JOIN container c ON c.id = h.container WHERE h.id = ? AND h.session = ? AND NOT h.closing
       """;
 
   private Service() {}
@@ -64,7 +64,7 @@ final class Service {
     return new StaleException("the container has been destroyed or replaced, or its handle closed");
   }
 
-  static EpochState state(Sql sql, long handle) throws SQLException {
+  static EpochState state(Sql sql, long handle, String session) throws SQLException {
     return sql.find(
             row ->
                 new EpochState(
@@ -75,7 +75,8 @@ final class Service {
                     row.getLong(5),
                     row.getLong(6) < 0 ? OptionalLong.empty() : OptionalLong.of(row.getLong(6))),
             STATE,
-            handle)
+            handle,
+            session)
         .orElseThrow(Service::closed);
   }
 

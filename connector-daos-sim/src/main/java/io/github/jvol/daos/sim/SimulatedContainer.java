@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ final class SimulatedContainer implements Container {
   private static final long POLL_MILLIS = 5;
   private static final String READABLE =
       "SELECT 1 + (lre <= ?1 OR EXISTS (SELECT 1 FROM snapshot WHERE container = h.container AND epoch = ?1))"
-          + " FROM handle h WHERE id = ?2 AND NOT closing";
+          + " FROM handle h WHERE id = ?2 AND session = ?3 AND lre >= ?4 AND NOT closing";
 
   private final SimulatedPool pool;
   private final Database service;
@@ -38,20 +39,36 @@ final class SimulatedContainer implements Container {
   final long container;
   private final long handle;
   private final Mode mode;
+  private final String session;
   private final boolean original;
 
-  SimulatedContainer(SimulatedPool pool, long container, long handle, Mode mode, boolean original) {
+  /** The handle's row only ever rises from this, so a lower one came back with a backup. */
+  private final AtomicLong slipped = new AtomicLong();
+
+  SimulatedContainer(
+      SimulatedPool pool,
+      long container,
+      long handle,
+      Mode mode,
+      String session,
+      boolean original) {
     this.pool = pool;
     this.container = container;
     this.handle = handle;
     this.mode = mode;
+    this.session = session;
     this.original = original;
     service = pool.service;
     targets = pool.targets;
   }
 
   private EpochState state(Sql sql) throws SQLException {
-    return Service.state(sql, handle);
+    long least = slipped.get();
+    EpochState state = Service.state(sql, handle, session);
+    if (state.lre() < least) {
+      throw Service.closed();
+    }
+    return state;
   }
 
   /** Reads the service at a moment when this handle is open. */
@@ -174,7 +191,8 @@ final class SimulatedContainer implements Container {
   /** Reads without a lock, and then checks that the epoch could not have been merged meanwhile. */
   private <T> T read(long epoch, Target target, Function<TargetReader, T> reader) {
     T result = reader.apply(new TargetReader(target, container, epoch));
-    long readable = service.read(sql -> sql.number(READABLE, epoch, handle));
+    long readable =
+        service.read(sql -> sql.number(READABLE, epoch, handle, session, slipped.get()));
     if (readable == 0) {
       throw Service.closed();
     } else if (readable == 1) {
@@ -239,6 +257,7 @@ final class SimulatedContainer implements Container {
 
   @Override
   public EpochState query() {
+    service.checkInPlace();
     return service.read(this::state);
   }
 
@@ -270,7 +289,7 @@ final class SimulatedContainer implements Container {
       return;
     }
     checkHeld(epoch, before);
-    targets.flush();
+    long mark = Marks.leave(service, targets, container, handle, epoch);
     pool.decide(
         sql -> {
           EpochState state = state(sql);
@@ -283,6 +302,7 @@ final class SimulatedContainer implements Container {
                 handle);
             sql.run(
                 "UPDATE container SET highest = max(highest, ?) WHERE id = ?", epoch, container);
+            Marks.name(sql, container, epoch, mark);
             Service.advance(sql, container);
           }
         });
@@ -303,14 +323,17 @@ final class SimulatedContainer implements Container {
 
   @Override
   public long slip(long epoch) {
-    return service.write(
-        false,
-        sql -> {
-          EpochState state = state(sql);
-          long lre = Math.min(state.containerHce(), Math.max(state.lre(), epoch));
-          sql.run("UPDATE handle SET lre = ? WHERE id = ?", lre, handle);
-          return lre;
-        });
+    long reached =
+        service.write(
+            false,
+            sql -> {
+              EpochState state = state(sql);
+              long lre = Math.min(state.containerHce(), Math.max(state.lre(), epoch));
+              sql.run("UPDATE handle SET lre = ? WHERE id = ?", lre, handle);
+              return lre;
+            });
+    slipped.accumulateAndGet(reached, Math::max);
+    return reached;
   }
 
   @Override
@@ -381,8 +404,12 @@ final class SimulatedContainer implements Container {
 
   @Override
   public void close() {
-    if (original && !pool.isClosed()) {
-      service.change(false, sql -> sql.run("UPDATE handle SET closing = 1 WHERE id = ?", handle));
+    if (original && !pool.isClosed() && service.isInPlace()) {
+      service.change(
+          false,
+          sql ->
+              sql.run(
+                  "UPDATE handle SET closing = 1 WHERE id = ? AND session = ?", handle, session));
       pool.reaper.attempt();
     }
   }

@@ -85,6 +85,7 @@ public final class SimulatedPool implements Pool {
       resources.register(target::close);
       all.add(target);
     }
+    Marks.install(service, Marks.ON_SERVICE);
     targets = new Targets(List.copyOf(all), durable);
     resources.register(Objects.requireNonNull(FileLocks.tryLock(folder.session(session))));
     reaper = new Reaper(folder, service, targets, session);
@@ -128,6 +129,10 @@ public final class SimulatedPool implements Pool {
 
   /** Opens a handle on the container that a query finds. */
   SimulatedContainer open(Mode mode, Database.Work<Long> finder) {
+    return open(mode, false, finder);
+  }
+
+  private SimulatedContainer open(Mode mode, boolean isNew, Database.Work<Long> finder) {
     if (mode == Mode.READ_ONLY) {
       reaper.attempt();
     } else {
@@ -137,11 +142,17 @@ public final class SimulatedPool implements Pool {
         false,
         sql -> {
           long container = finder.run(sql);
+          if (container == 0) {
+            Marks.checkNoneUnknown(sql, targets, false);
+          } else if (!isNew) {
+            Marks.check(sql, targets, container);
+          }
           return new SimulatedContainer(
               this,
               container,
               Service.openHandle(sql, found(container), session, mode),
               mode,
+              session,
               true);
         });
   }
@@ -167,7 +178,12 @@ public final class SimulatedPool implements Pool {
   public Container create() {
     SimulatedContainer made =
         open(
-            Mode.READ_ONLY, sql -> sql.number("INSERT INTO container DEFAULT VALUES RETURNING id"));
+            Mode.READ_ONLY,
+            true,
+            sql -> {
+              Marks.checkNoneUnknown(sql, targets, true);
+              return sql.number("INSERT INTO container DEFAULT VALUES RETURNING id");
+            });
     // A power loss can take a container that was never synced from the service, and leave its
     // records on the targets. Its number is then given out again.
     targets.purge(made.container);
@@ -218,8 +234,13 @@ public final class SimulatedPool implements Pool {
                 sql.find(
                     row ->
                         new SimulatedContainer(
-                            this, row.getLong(1), handle, Mode.valueOf(row.getString(2)), false),
-                    "SELECT container, mode FROM handle WHERE id = ? AND NOT closing",
+                            this,
+                            row.getLong(1),
+                            handle,
+                            Mode.valueOf(row.getString(2)),
+                            row.getString(3),
+                            false),
+                    "SELECT container, mode, session FROM handle WHERE id = ? AND NOT closing",
                     handle))
         .orElseThrow(Service::closed);
   }
@@ -286,8 +307,10 @@ public final class SimulatedPool implements Pool {
       return;
     }
     try (resources) {
-      service.change(false, this::signOff);
-      reaper.attempt();
+      if (service.isInPlace()) {
+        service.change(false, this::signOff);
+        reaper.attempt();
+      }
     } catch (IOException e) {
       throw new StorageException("cannot leave the pool: " + e, e);
     }

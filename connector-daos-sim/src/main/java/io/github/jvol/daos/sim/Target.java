@@ -93,6 +93,7 @@ final class Target implements AutoCloseable {
           == 0) {
         throw new CorruptException(file + " is not target " + index + " of this pool");
       }
+      Marks.install(database, Marks.ON_TARGET);
       return new Target(index, database, faults);
     } catch (RuntimeException e) {
       database.close();
@@ -134,6 +135,20 @@ final class Target implements AutoCloseable {
     }
   }
 
+  /** Does the same after one more change. */
+  void flush(boolean durable, Database.Action change) {
+    faults.before(index);
+    database.change(durable, change);
+  }
+
+  /**
+   * Looks at the database for the pool's own sake, which is no operation that can be made to fail.
+   */
+  <T> T inspect(Database.Work<T> work) {
+    database.checkInPlace();
+    return database.read(work);
+  }
+
   /** Removes a handle's writes in a range of epochs. */
   void discard(long container, long handle, long first, long last) {
     delete(
@@ -152,14 +167,22 @@ final class Target implements AutoCloseable {
             + DELETES_AT_ONCE
             + ")";
     String punches = "DELETE FROM punch INDEXED BY punch_by_epoch WHERE " + condition;
+    String marks = "DELETE FROM mark WHERE " + condition;
     int deleted;
     do {
-      deleted = write(sql -> sql.run(versions, values) + sql.run(punches, values));
+      deleted =
+          write(
+              sql -> sql.run(marks, values) + sql.run(versions, values) + sql.run(punches, values));
     } while (deleted >= DELETES_AT_ONCE);
   }
 
   Pool.Counters counters() {
     return new Pool.Counters(updates.sum(), bytesWritten.sum(), fetches.sum(), bytesRead.sum());
+  }
+
+  @Override
+  public String toString() {
+    return database.toString();
   }
 
   @Override
