@@ -70,6 +70,7 @@ record OpenSet(SubfileSet set, StripedStorage storage) {
     try {
       DriverBlock.check(storage, set);
       DriverInfo.checkWhole(storage);
+      storage.seals.check();
     } catch (CorruptException e) {
       throw e.reason().contains(SubfileSet.MARK)
           ? e

@@ -1,6 +1,8 @@
 package io.github.jvol.subfiling;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.JvolException;
+import io.github.jvol.h5.DriverInfo;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -27,11 +30,18 @@ class StripedStorage implements Storage {
 
   private static final int WINDOW_BYTES = 256 << 10;
 
+  private static final int ANCHOR_BYTES = 128;
+
   final Striping striping;
   private final List<? extends Storage> subfiles;
   private final Storage stub;
   private final int stubCopy;
   private final int threads;
+
+  final Seals seals;
+
+  /** Whether the holder of the lock has changed the subfiles, which takes their seals off. */
+  private volatile boolean unsealed;
 
   /** The length that the subfiles are known to have had together. */
   private volatile long committed;
@@ -53,11 +63,32 @@ class StripedStorage implements Storage {
     this.stub = stub;
     this.stubCopy = stubCopy;
     this.threads = threads;
+    seals = new Seals(striping, subfiles);
   }
 
   @Override
   public Stamp stamp() {
+    try {
+      return stamp(committed);
+    } catch (CorruptException e) {
+      acceptIfRestored(e);
+      return stamp(committed);
+    }
+  }
+
+  /** A backup that was put back is shorter, and whole by its own superblock. */
+  private void acceptIfRestored(CorruptException cutShort) {
     long known = committed;
+    StripedStorage afresh = new StripedStorage(striping, subfiles, stub, 0, threads);
+    try {
+      DriverInfo.checkWhole(afresh);
+    } catch (CorruptException e) {
+      throw cutShort;
+    }
+    committed = Math.min(known, afresh.committed);
+  }
+
+  private Stamp stamp(long known) {
     Stamp set = stub.stamp();
     long size = 0;
     Instant modified = Instant.EPOCH;
@@ -83,8 +114,8 @@ class StripedStorage implements Storage {
 
   @Override
   public void expect(long end) {
+    stamp(end);
     committed = end;
-    stamp();
   }
 
   @Override
@@ -112,7 +143,7 @@ class StripedStorage implements Storage {
           if (bytes.hasRemaining()) {
             long length = offset + wanted - bytes.remaining();
             if (length < striping.lengthOf(subfile, committed)) {
-              checkLength(subfile, subfiles.get(subfile).stamp().size(), committed);
+              stamp();
             }
             beyondSome.set(true);
             bytes.put(new byte[bytes.remaining()]);
@@ -124,6 +155,7 @@ class StripedStorage implements Storage {
 
   @Override
   public void write(long position, ByteBuffer from) {
+    unsealed = true;
     ByteBuffer all = from.slice();
     if (position < stubCopy) {
       stub.write(position, all.slice(0, (int) Math.min(all.limit(), stubCopy - position)));
@@ -193,6 +225,7 @@ class StripedStorage implements Storage {
 
   @Override
   public void truncate(long size) {
+    unsealed = true;
     committed = Math.min(committed, size);
     for (int i = 0; i < subfiles.size(); i++) {
       subfiles.get(i).truncate(striping.lengthOf(i, size));
@@ -219,6 +252,13 @@ class StripedStorage implements Storage {
   @Override
   public void lock() {
     stub.lock();
+    try {
+      seals.check(); // A commit would seal the mix as whole.
+      unsealed = false;
+    } catch (RuntimeException e) {
+      stub.unlock();
+      throw e;
+    }
   }
 
   @Override
@@ -228,7 +268,28 @@ class StripedStorage implements Storage {
 
   @Override
   public void unlock() {
-    stub.unlock();
+    try {
+      if (unsealed) {
+        unsealed = false;
+        seal();
+      }
+    } catch (JvolException e) {
+      // The transaction's outcome stands, and a set needs no seals.
+      System.getLogger(Seals.class.getPackageName())
+          .log(System.Logger.Level.WARNING, "{0} is left unsealed: {1}", this, e.getMessage());
+    } finally {
+      stub.unlock();
+    }
+  }
+
+  /** Seals the set if it ends in the journal's anchor, which is another after each commit. */
+  private void seal() {
+    long end = committed + ANCHOR_BYTES;
+    if (subfiles.size() > 1 && stamp().size() == end) {
+      ByteBuffer anchor = ByteBuffer.allocate(ANCHOR_BYTES);
+      read(committed, anchor);
+      seals.write(end, UUID.nameUUIDFromBytes(anchor.array()).getLeastSignificantBits());
+    }
   }
 
   /** Names the subfiles, which share one folder. The set appears only with its stub and config. */

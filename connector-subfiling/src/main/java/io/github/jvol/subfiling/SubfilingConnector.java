@@ -150,9 +150,9 @@ public final class SubfilingConnector implements Connector {
   }
 
   /** Leaves out blocks of zeros, so that a sparse set gives a sparse file. */
-  private static void copy(Storage source, Storage target, BiConsumer<Long, Long> progress) {
+  private static void copy(StripedStorage source, Storage target, BiConsumer<Long, Long> progress) {
     DriverInfo.checkWhole(source);
-    long size = source.stamp().size();
+    long size = source.seals.end().orElse(source.stamp().size());
     ByteBuffer block = ByteBuffer.allocate(4 << 20);
     ByteBuffer zeros = ByteBuffer.allocate(block.capacity());
     for (long at = 0; at < size; at += block.limit()) {
