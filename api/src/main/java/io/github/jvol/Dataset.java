@@ -1,6 +1,7 @@
 package io.github.jvol;
 
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.error.StaleException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
@@ -47,6 +48,9 @@ public final class Dataset extends Values implements Node {
     if (known == null) {
       known = handle.read(view -> view.dataset(handle.token));
       frozen = handle.scope.isFrozen() ? known : null;
+      if (known.layout() == Layout.VIRTUAL) {
+        handle.scope.mayGrow = true;
+      }
     }
     return known;
   }
@@ -192,6 +196,11 @@ public final class Dataset extends Values implements Node {
     if (region.count() > 0) {
       handle.read(
           view -> {
+            // A linked file may have been opened again, and a virtual or live extent have moved.
+            if (handle.scope instanceof LinkedScope
+                && !view.dataset(handle.token).shape().equals(info().shape())) {
+              throw new StaleException("the dataset's extent has changed; open it again");
+            }
             view.read(handle.token, region, sink);
             return true;
           });

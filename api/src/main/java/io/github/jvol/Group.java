@@ -102,7 +102,7 @@ public final class Group implements Node {
     return handle.read(
         view ->
             Handle.open(
-                file == null ? handle.scope : handle.scope.file.neighbour(file).root().handle.scope,
+                file == null ? handle.scope : handle.scope.neighbour(file),
                 reference.target(),
                 null));
   }

@@ -103,7 +103,8 @@ final class Handle {
   Token adopt(Node node) {
     Handle other = of(node);
     if (other.scope != scope && !scope.sharesTokensWith(other.scope)) {
-      throw new InvalidException(other.label() + " is in another file, " + other.scope.file);
+      throw new InvalidException(
+          other.label() + " is in another file, " + other.scope.target().label());
     }
     if (scope.read(other.label(), view -> view.object(other.token)).kind() != node.kind()) {
       throw new NotFoundException(other.label() + " has been deleted");
@@ -148,6 +149,6 @@ final class Handle {
 
   @Override
   public String toString() {
-    return scope.file + ":" + label();
+    return scope.target().label() + ":" + label();
   }
 }

@@ -2,6 +2,7 @@ package io.github.jvol;
 
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.ClosedException;
+import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
@@ -9,14 +10,12 @@ import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
-import io.github.jvol.model.Name;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
 import java.lang.System.Logger.Level;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,38 +27,40 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file: a sequence of immutable epochs, and the way to add one. It is thread-safe. */
 public final class JvolFile implements AutoCloseable {
+  final LinkedFiles linked = new LinkedFiles(this);
+
   private final Target target;
-  private final String identity;
   private final Set<Capability> capabilities;
-  private final Store store;
   private final boolean writable;
   private final Set<EpochScope> snapshots = ConcurrentHashMap.newKeySet();
-  private final Map<String, JvolFile> neighbours = new ConcurrentHashMap<>();
+
+  /** The stores of files that backups have displaced, for the objects that came from them. */
+  private final Set<Store> displaced = ConcurrentHashMap.newKeySet();
+
   private final AtomicReference<@Nullable TransactionScope> transaction = new AtomicReference<>();
   private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile FileIdentity identity;
+  private volatile Store store;
   private volatile EpochScope current;
 
-  private JvolFile(Target target, Store store, boolean writable) {
+  private JvolFile(Target target, FileIdentity identity, Store store, boolean writable) {
     this.target = target;
+    this.identity = identity;
     this.store = store;
     this.writable = writable;
-    identity = target.identity();
     capabilities = target.capabilities();
-    current = pinLatest(store, this);
+    current = new EpochScope(this, store, Pin.latest(identity, store));
   }
 
   static JvolFile open(Target target, boolean writable) {
-    return adopt(
-        target,
-        target.call(() -> target.connector().open(target.request(), writable)),
-        writable,
-        file -> {});
+    return adopt(target, FileIdentity.of(target), target.open(writable), writable, file -> {});
   }
 
   static JvolFile create(Target target, boolean replace, @Nullable Consumer<Group> content) {
     Store store = target.call(() -> target.connector().create(target.request(), replace));
     return adopt(
         target,
+        FileIdentity.of(target),
         store,
         true,
         file -> {
@@ -67,15 +68,21 @@ public final class JvolFile implements AutoCloseable {
             file.update(content);
           }
           target.run(store::publish);
+          file.identity = FileIdentity.of(target);
+          file.current.pin.pins.answerTo(file.identity, file.current.epoch.history());
         });
   }
 
   /** Wraps a store and prepares it; if that fails, the store is closed. */
   private static JvolFile adopt(
-      Target target, Store store, boolean writable, Consumer<JvolFile> preparation) {
+      Target target,
+      FileIdentity identity,
+      Store store,
+      boolean writable,
+      Consumer<JvolFile> preparation) {
     Runnable closer = store::close;
     try {
-      JvolFile file = target.call(() -> new JvolFile(target, store, writable));
+      JvolFile file = target.call(() -> new JvolFile(target, identity, store, writable));
       closer = file::close;
       Optional<Long> retain = target.request().option(Options.RETAIN);
       if (writable && retain.isPresent() && retain.get() != store.retention()) {
@@ -93,21 +100,9 @@ public final class JvolFile implements AutoCloseable {
     }
   }
 
-  /** A second try is needed only if another thread commits and prunes between the two steps. */
-  private static EpochScope pinLatest(Store store, JvolFile file) {
-    long refused = -1;
-    while (true) {
-      StoreView view = store.latest();
-      EpochScope scope = EpochScope.pin(file, view);
-      if (scope != null) {
-        return scope;
-      }
-      if (view.epoch().number() == refused) {
-        throw new StaleException(
-            "the newest epoch, " + refused + ", is one that this process has pruned");
-      }
-      refused = view.epoch().number();
-    }
+  private EpochScope pinLatest() {
+    Store source = store;
+    return new EpochScope(this, source, Pin.latest(identity, source));
   }
 
   /** Returns the hash of the file's name. */
@@ -133,23 +128,84 @@ public final class JvolFile implements AutoCloseable {
     return current.root();
   }
 
-  /** Moves this handle to the newest epoch, whoever committed it, and returns its number. */
+  /**
+   * Moves this handle to the newest epoch, whoever committed it, and returns its number. That is a
+   * lower one if a backup has been put back.
+   */
   public long refresh() {
-    long number = call(() -> advance(pinLatest(store, this)).number());
-    neighbours.values().forEach(JvolFile::refresh);
-    return number;
+    return call(
+        () -> {
+          linked.refresh();
+          EpochScope from = current;
+          if (identity.isDisplacedBy(FileIdentity.of(target)) && reconnect(from)) {
+            return current.epoch.number();
+          }
+          try {
+            return advance(from, pinLatest()).number();
+          } catch (StaleException e) {
+            if (!reconnect(from)) {
+              throw e;
+            }
+            return current.epoch.number();
+          }
+        });
   }
 
-  private synchronized Epoch advance(EpochScope next) {
+  /** Moves to the file that has the name now, if that is a backup of this one, and tells if so. */
+  private synchronized boolean reconnect(EpochScope from) {
+    if (store != from.store) {
+      return true;
+    } else if (isClosed() || transaction.get() != null) {
+      return false;
+    }
+    JvolFile backup;
+    try {
+      backup = open(target, false);
+    } catch (NotFoundException | CorruptException e) {
+      return false;
+    }
+    try (backup) {
+      if (!backup.current.epoch.history().equals(current.epoch.history())) {
+        return false;
+      }
+    }
+    Store old = store;
+    Store opened = target.open(writable);
+    displaced.add(old);
+    store = opened;
+    identity = backup.identity;
+    advance(current, pinLatest());
+    for (Store earlier : displaced) {
+      if (earlier != old && snapshots.stream().noneMatch(scope -> scope.store == earlier)) {
+        displaced.remove(earlier);
+        earlier.close();
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Makes a scope the current one, unless a rival thread has got further.
+   *
+   * @param from what was current before the next one was looked for. While it still is, a lower
+   *     number can only mean a backup
+   */
+  private synchronized Epoch advance(EpochScope from, EpochScope next) {
     EpochScope old = current;
-    if (isClosed()
-        || (old.epoch.history().equals(next.epoch.history())
-            && old.epoch.number() >= next.epoch.number()
-            && !(old.epoch.number() == next.epoch.number() && old.view.isLive()))) {
-      next.unpin();
+    boolean behind =
+        old != from
+            && old.epoch.history().equals(next.epoch.history())
+            && old.epoch.number() >= next.epoch.number();
+    boolean same =
+        old.store == next.store
+            && Epochs.same(old.epoch, next.epoch)
+            && !old.mayGrow
+            && !old.view.isLive();
+    if (isClosed() || next.store != store || behind || same) {
+      next.pin.release();
     } else {
       current = next;
-      old.unpin();
+      old.pin.release();
     }
     return current.epoch;
   }
@@ -176,7 +232,7 @@ public final class JvolFile implements AutoCloseable {
    * @throws NotFoundException if it has not been committed
    */
   public Snapshot at(long epoch) {
-    return call(() -> snapshotOf(view(epoch)));
+    return call(() -> snapshotOf(Epochs.view(store, epoch)));
   }
 
   /**
@@ -185,35 +241,16 @@ public final class JvolFile implements AutoCloseable {
    * @throws StaleException if it has been pruned, or is from another history
    */
   public Snapshot at(Epoch epoch) {
-    return call(
-        () -> {
-          checkHistory(epoch, store.latest());
-          return snapshotOf(checkHistory(epoch, view(epoch.number())));
-        });
-  }
-
-  private StoreView view(long epoch) {
-    if (epoch < 0) {
-      throw new InvalidException("epochs are numbered from 0, so there is no epoch " + epoch);
-    }
-    return store.view(epoch);
-  }
-
-  private static StoreView checkHistory(Epoch epoch, StoreView view) {
-    if (!view.epoch().history().equals(epoch.history())) {
-      throw new StaleException(
-          "epoch "
-              + epoch.number()
-              + " is from another history: the file has been replaced, or written by another library");
-    }
-    return view;
+    return call(() -> snapshotOf(Epochs.find(store, epoch)));
   }
 
   private Snapshot snapshotOf(StoreView view) {
-    EpochScope scope = EpochScope.pin(this, view);
-    if (scope == null) {
+    Store source = store;
+    Pin.Pinned pinned = Pin.of(identity, source, view);
+    if (pinned == null) {
       throw new StaleException("epoch " + view.epoch().number() + " has been pruned");
     }
+    EpochScope scope = new EpochScope(this, source, pinned);
     snapshots.add(scope);
     if (isClosed()) {
       release(scope);
@@ -266,11 +303,12 @@ public final class JvolFile implements AutoCloseable {
   }
 
   long commit(TransactionScope scope) {
+    EpochScope from = current;
     StoreView view = target.call(scope::commit);
     // The epoch exists now, so nothing below may make the caller think that the commit failed.
     try {
-      EpochScope committed = EpochScope.pin(this, view);
-      advance(committed != null ? committed : pinLatest(store, this));
+      Pin.Pinned committed = Pin.of(identity, from.store, view);
+      advance(from, committed != null ? new EpochScope(this, from.store, committed) : pinLatest());
       long keep = store.retention();
       if (keep > 0) {
         pruneTo(keep);
@@ -298,7 +336,7 @@ public final class JvolFile implements AutoCloseable {
           if (keep < 1) {
             throw new InvalidException("at least 1 epoch must be kept, not " + keep);
           }
-          advance(pinLatest(store, this));
+          advance(current, pinLatest());
           pruneTo(keep);
           return store.epochs().get(0).number();
         });
@@ -306,7 +344,7 @@ public final class JvolFile implements AutoCloseable {
 
   private void pruneTo(long keep) {
     EpochScope newest = current;
-    newest.pins.prune(Math.max(0, newest.epoch.number() - keep + 1), store::prune);
+    newest.pin.pins.prune(Math.max(0, newest.epoch.number() - keep + 1), store::prune);
   }
 
   /** Returns how many epochs the file keeps after each commit, or 0 if it keeps all. */
@@ -325,28 +363,31 @@ public final class JvolFile implements AutoCloseable {
       if (open != null) {
         new Transaction(open).close();
       }
-      neighbours.values().forEach(JvolFile::close);
+      linked.close();
     } finally {
       snapshots.forEach(this::release);
       synchronized (this) {
-        current.unpin();
+        current.pin.release();
       }
       target.run(store::close);
+      displaced.forEach(old -> target.run(old::close));
     }
   }
 
-  /** Opens a file that an external link names, for as long as this one is open. */
-  JvolFile neighbour(Name file) {
-    checkOpen();
-    Target other = target.neighbour(file.toString());
-    return neighbours.computeIfAbsent(other.identity(), key -> open(other, false));
+  /** Tells whether a store of this handle is still open. */
+  boolean uses(Store source) {
+    return source == store || displaced.contains(source);
+  }
+
+  boolean isUndone(Epoch epoch) {
+    return Epochs.isUndone(store, epoch);
   }
 
   Target target() {
     return target;
   }
 
-  String identity() {
+  FileIdentity identity() {
     return identity;
   }
 

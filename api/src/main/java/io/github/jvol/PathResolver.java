@@ -159,7 +159,7 @@ final class PathResolver {
     }
     try {
       if (link instanceof Link.External external) {
-        return open(scope.file.neighbour(external.file()).root().handle, external.path());
+        return open(scope.neighbour(external.file()).root().handle, external.path());
       }
       Handle target = Handle.of(open(place.group(), ((Link.Soft) link).path()));
       return target.scope == scope

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * The epochs of one history that this process has open, through any handle, and so will not prune.
  */
 final class Pins {
-  private record Key(String file, UUID history) {}
+  private record Key(String alias, UUID history) {}
 
   private static final Map<Key, Pins> ALL = new HashMap<>();
 
-  private final Key key;
+  private final List<Key> keys = new ArrayList<>();
   private final NavigableMap<Long, Integer> open = new TreeMap<>();
 
   /** The floors of the prunes that are under way. */
@@ -28,21 +28,35 @@ final class Pins {
 
   private volatile long oldestKept;
 
-  private Pins(Key key) {
-    this.key = key;
-  }
+  private Pins() {}
 
-  /** Pins an epoch, or returns null if this process has pruned it or is doing so. */
-  static @Nullable Pins pin(String file, Epoch epoch) {
+  /** Pins an epoch, or returns null if this process is pruning it. */
+  static @Nullable Pins pin(FileIdentity file, Epoch epoch) {
     synchronized (ALL) {
-      Pins pins = ALL.computeIfAbsent(new Key(file, epoch.history()), Pins::new);
+      Pins pins = null;
+      for (String alias : file.aliases()) {
+        pins = pins != null ? pins : ALL.get(new Key(alias, epoch.history()));
+      }
+      pins = pins != null ? pins : new Pins();
       long number = epoch.number();
-      if (pins.isPruned(number)
-          || (!pins.pruning.isEmpty() && number < Collections.max(pins.pruning))) {
+      if (!pins.pruning.isEmpty() && number < Collections.max(pins.pruning)) {
         return null;
       }
+      pins.answerTo(file, epoch.history());
       pins.open.merge(number, 1, Integer::sum);
       return pins;
+    }
+  }
+
+  /** Makes these the pins of all the file's aliases. The caller holds one of them. */
+  void answerTo(FileIdentity file, UUID history) {
+    synchronized (ALL) {
+      for (String alias : file.aliases()) {
+        Key key = new Key(alias, history);
+        if (ALL.putIfAbsent(key, this) == null) {
+          keys.add(key);
+        }
+      }
     }
   }
 
@@ -50,13 +64,20 @@ final class Pins {
     synchronized (ALL) {
       open.computeIfPresent(epoch, (number, count) -> count == 1 ? null : count - 1);
       if (open.isEmpty()) {
-        ALL.remove(key, this);
+        keys.forEach(key -> ALL.remove(key, this));
       }
     }
   }
 
   boolean isPruned(long epoch) {
     return epoch < oldestKept;
+  }
+
+  /** Notes that the file has an epoch again that this process had pruned. */
+  void revive(long epoch) {
+    synchronized (ALL) {
+      oldestKept = Math.min(oldestKept, epoch);
+    }
   }
 
   /** Prunes below the wanted epoch, or below the oldest open one if that comes first. */

@@ -1,5 +1,7 @@
 package io.github.jvol;
 
+import io.github.jvol.model.Epoch;
+import io.github.jvol.model.Name;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
@@ -10,10 +12,17 @@ import io.github.jvol.type.StringType;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The way from objects to the connector: one epoch or one transaction, for as long as it lasts. */
 abstract class Scope {
   final JvolFile file;
+
+  /** Whether an extent was seen that a new view may find changed: a virtual or a live one. */
+  volatile boolean mayGrow;
+
+  /** The last other epoch that was found to share its tokens with this one. */
+  private volatile @Nullable Epoch related;
 
   Scope(JvolFile file) {
     this.file = file;
@@ -82,15 +91,44 @@ abstract class Scope {
     }
   }
 
+  /** Returns the file that the objects are in. A link may have led there from {@link #file}. */
+  Target target() {
+    return file.target();
+  }
+
+  FileIdentity identity() {
+    return file.identity();
+  }
+
+  /** Returns the file that an external link or a reference of this one names. */
+  final Scope neighbour(Name name) {
+    return file.linked.follow(target().neighbour(name.toString()));
+  }
+
+  /** Tells whether a backup has taken back an epoch of this file's history. */
+  boolean isUndone(Epoch epoch) {
+    return file.isUndone(epoch);
+  }
+
   /** Tells whether tokens mean the same here and there. */
   final boolean sharesTokensWith(Scope other) {
-    return file.identity().equals(other.file.identity())
-        && read("/", StoreView::epoch)
-            .history()
-            .equals(other.read("/", StoreView::epoch).history());
+    if (!identity().isSameFile(other.identity())) {
+      return false;
+    }
+    Epoch here = read("/", StoreView::epoch);
+    Epoch there = other.read("/", StoreView::epoch);
+    Epoch known = related;
+    if (Epochs.same(here, there) || (known != null && Epochs.same(known, there))) {
+      return true;
+    }
+    if (!here.history().equals(there.history()) || read("/", view -> isUndone(there))) {
+      return false;
+    }
+    related = there;
+    return true;
   }
 
   final RuntimeException locate(RuntimeException failure, String path) {
-    return file.target().locate(failure, path);
+    return target().locate(failure, path);
   }
 }

@@ -10,7 +10,7 @@ import io.github.jvol.spi.Descriptor;
 import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Request;
-import java.io.File;
+import io.github.jvol.spi.Store;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -131,11 +131,8 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
         below);
   }
 
-  /** Returns a text that is the same for the usual ways to spell one file's name. */
-  String identity() {
-    return inner != null
-        ? inner.identity()
-        : descriptor.name() + ":" + new File(request.name()).getAbsoluteFile().toURI().normalize();
+  Store open(boolean writable) {
+    return call(() -> connector.open(request, writable));
   }
 
   String label() {

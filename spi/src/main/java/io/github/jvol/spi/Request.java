@@ -2,10 +2,7 @@ package io.github.jvol.spi;
 
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.InvalidException;
-import io.github.jvol.error.StorageException;
 import io.github.jvol.model.FileId;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -112,51 +109,15 @@ public final class Request {
   /**
    * Finds a file that this one names in an external link, as external storage or as a virtual
    * source. A name is relative to this file's folder. As in libhdf5, an absolute one that cannot be
-   * used stands for its last part in that folder.
+   * used stands for its last part in that folder; and if this file is a symbolic link, the folder
+   * that it leads to is searched next.
    *
    * @return where the file should be; it need not exist
-   * @throws DeniedException if the name leads to something outside the folder and outside {@link
+   * @throws DeniedException if the name leads to something outside those folders and outside {@link
    *     Options#REACH}, also by way of a symbolic link
    */
   public Path neighbour(String file) {
-    Path named = pathOf(file);
-    Path direct = path().resolveSibling(named);
-    boolean allowed = isInReach(direct);
-    boolean exists = Files.exists(direct);
-    if (allowed && (exists || !named.isAbsolute())) {
-      return direct;
-    }
-    Path last = named.getFileName();
-    if (named.isAbsolute() && last != null) {
-      Path local = path().resolveSibling(last);
-      if (isInReach(local) && ((!allowed && !exists) || Files.exists(local))) {
-        return local;
-      }
-    }
-    if (allowed || (!exists && Files.exists(path()))) {
-      return direct;
-    }
-    throw new DeniedException(
-        "'" + file + "' lies outside the file's folder; the option reach=FOLDER allows it");
-  }
-
-  private boolean isInReach(Path file) {
-    Path real = real(file);
-    return real.startsWith(real(path().toAbsolutePath().resolveSibling(".")))
-        || option(Options.REACH).filter(folder -> real.startsWith(real(folder))).isPresent();
-  }
-
-  /** Follows symbolic links as far as the path exists. */
-  private static Path real(Path path) {
-    Path absolute = path.toAbsolutePath();
-    Path parent = absolute.getParent();
-    try {
-      return parent == null || Files.exists(absolute)
-          ? absolute.toRealPath()
-          : real(parent).resolve(absolute.getFileName()).normalize();
-    } catch (IOException e) {
-      throw new StorageException("cannot resolve " + path + ": " + e, e);
-    }
+    return new Neighbourhood(path(), option(Options.REACH)).find(pathOf(file));
   }
 
   private static Path pathOf(String text) {

@@ -48,6 +48,30 @@ class RequestTest {
   }
 
   @Test
+  void aLinkedFileSearchesItsOwnFolderAndThenTheOneItLeadsTo() throws IOException {
+    Path work = Files.createDirectory(top.resolve("work"));
+    Request linked =
+        request.withName(
+            Files.createSymbolicLink(work.resolve("m.h5"), folder.resolve("main.h5")).toString());
+    for (String name : List.of("near.h5", top.resolve("moved/near.h5").toString())) {
+      assertTrue(Files.isSameFile(folder.resolve("near.h5"), linked.neighbour(name)), name);
+    }
+    assertEquals(Files.createFile(work.resolve("near.h5")), linked.neighbour("near.h5"));
+    Files.createSymbolicLink(folder.resolve("out.h5"), top.resolve("outside.h5"));
+    for (String name : List.of("../outside.h5", "out.h5", top.resolve("outside.h5").toString())) {
+      assertThrows(DeniedException.class, () -> linked.neighbour(name), name);
+    }
+  }
+
+  @Test
+  void aLinkFromOutsideDoesNotBringItsFolderIntoReach() throws IOException {
+    Files.createSymbolicLink(top.resolve("back.h5"), folder.resolve("near.h5"));
+    Request next = request.withName(request.neighbour("../back.h5").toString());
+    assertThrows(DeniedException.class, () -> next.neighbour("../outside.h5"));
+    assertTrue(Files.notExists(next.neighbour("outside.h5")));
+  }
+
+  @Test
   void optionsNameWhatTheyTake() {
     assertEquals(8L << 20, Options.CACHE.parse("8MiB"));
     assertEquals(777, Options.CACHE.parse("777"));

@@ -6,6 +6,7 @@ import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -21,9 +22,12 @@ public sealed class Snapshot implements Image permits LiveSnapshot {
   private final Epoch epoch;
 
   /** Where the old bytes are, for the patches of the commits up to {@link #undoneThrough}. */
-  private final Extents undo = new Extents();
+  private Extents undo = new Extents();
 
   private long undoneThrough;
+
+  /** The time of that epoch. A backup that is put back can give its number to another. */
+  private Instant undoneTime;
 
   Snapshot(Storage storage, Heads heads, History history, Head origin, Epoch epoch) {
     this.storage = storage;
@@ -32,6 +36,7 @@ public sealed class Snapshot implements Image permits LiveSnapshot {
     this.origin = origin;
     this.epoch = epoch;
     this.undoneThrough = epoch.number();
+    this.undoneTime = epoch.time();
   }
 
   /** Returns the epoch whose bytes these are. */
@@ -77,8 +82,13 @@ public sealed class Snapshot implements Image permits LiveSnapshot {
   }
 
   /** Takes in the records of the commits up to an anchor. */
-  synchronized void catchUp(Anchor anchor) {
-    if (undoneThrough >= anchor.epoch()) {
+  synchronized void catchUp(Anchor seen) {
+    // Another thread may have got further, or the file may have gone back.
+    Anchor anchor = seen.epoch() < undoneThrough ? checkKept() : seen;
+    if (anchor.epoch() <= undoneThrough) {
+      if (anchor.epoch() < undoneThrough || !Anchor.instant(anchor.time()).equals(undoneTime)) {
+        startOver(anchor);
+      }
       return;
     }
     try {
@@ -86,20 +96,34 @@ public sealed class Snapshot implements Image permits LiveSnapshot {
       if (entries.size() < anchor.epoch() - undoneThrough) {
         throw History.damagedBelow(anchor.epoch() - entries.size());
       }
+      if (!entries.get(0).epoch().time().equals(undoneTime)) {
+        startOver(anchor);
+        return;
+      }
       for (History.Entry entry : entries) {
-        if (undoneThrough == epoch.number() && !entry.epoch().time().equals(epoch.time())) {
-          throw overwritten();
-        }
+        undoneTime = entry.epoch().time();
         Patches oldBytes =
             UndoRecord.read(storage, anchor, entry.block(), undoneThrough).oldBytes();
         oldBytes.verify(anchor);
         oldBytes.forEachStored(undo::putIfAbsent);
         undoneThrough++;
       }
+      undoneTime = Anchor.instant(anchor.time());
     } catch (CorruptException e) {
       checkKept();
       throw new CorruptException("epoch " + epoch.number() + " is lost: " + e.reason(), e);
     }
+  }
+
+  /** Forgets the records of commits that are no longer the file's. */
+  private void startOver(Anchor anchor) {
+    if (undoneThrough == epoch.number()) {
+      throw overwritten();
+    }
+    undo = new Extents();
+    undoneThrough = epoch.number();
+    undoneTime = epoch.time();
+    catchUp(anchor);
   }
 
   /** Returns the present anchor, if that still keeps this epoch. */

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,11 @@ final class Sources implements AutoCloseable {
   private static final int MAX_LINKS = 16;
   private static final int MAX_DEPTH = 32;
   private static final int MAX_OPEN_FILES = 16;
+
+  /** With more than this open in the process, each call keeps only the files that it needs. */
+  private static final int MAX_OPEN_IN_ALL = 64;
+
+  private static final AtomicInteger OPEN_IN_ALL = new AtomicInteger();
 
   /** How many virtual datasets this thread is reading through. */
   private static final ThreadLocal<Integer> DEPTH = ThreadLocal.withInitial(() -> 0);
@@ -56,7 +62,7 @@ final class Sources implements AutoCloseable {
 
   /** Returns a source, or null if its file or its dataset is missing. */
   @Nullable Source find(SourceName name) {
-    if (open.size() >= MAX_OPEN_FILES) {
+    if (open.size() >= MAX_OPEN_FILES || OPEN_IN_ALL.get() > MAX_OPEN_IN_ALL) {
       closeFiles();
     }
     linksLeft = MAX_LINKS;
@@ -85,6 +91,7 @@ final class Sources implements AutoCloseable {
       StoreView view = NativeView.open(bytes, bytes.epoch(), request, engine);
       Source root = new Source(view, request, view.root());
       open.put(path, new OpenFile(journal, engine, root));
+      OPEN_IN_ALL.incrementAndGet();
       return root;
     } catch (CorruptException e) {
       throw new CorruptException("the virtual source " + path + ": " + e.reason(), e);
@@ -127,6 +134,7 @@ final class Sources implements AutoCloseable {
   }
 
   private void closeFiles() {
+    OPEN_IN_ALL.addAndGet(-open.size());
     for (OpenFile file : open.values()) {
       file.engine().close();
       file.journal().close();

@@ -22,6 +22,10 @@ record Commit(Instant time, Blob root, List<Blob> freed, List<Blob> freedPages) 
                 Blob.readList(in)));
   }
 
+  boolean is(Commit other) {
+    return time.equals(other.time) && root.checksum() == other.root.checksum();
+  }
+
   byte[] encode() {
     return Sealed.seal(
         8 + Blob.BYTES + Blob.listBytes(freed) + Blob.listBytes(freedPages),

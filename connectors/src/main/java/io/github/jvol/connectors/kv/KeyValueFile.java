@@ -36,7 +36,10 @@ final class KeyValueFile implements Store {
   private volatile long retention;
 
   /** Kept so that views of one epoch share their cached chunks. */
-  private volatile @Nullable StoreView lastView;
+  private volatile @Nullable Opened last;
+
+  /** A view and its record: once a backup is put back, a number may stand for another epoch. */
+  private record Opened(Commit commit, StoreView view) {}
 
   private KeyValueFile(Backend backend, Request request, UUID history, boolean replace) {
     this.backend = backend;
@@ -119,12 +122,13 @@ final class KeyValueFile implements Store {
   }
 
   private StoreView viewOf(long epoch) {
-    StoreView view = lastView;
-    if (view == null || view.epoch().number() != epoch) {
-      view = objects.view(TreeRecords.of(history, epoch, history.commit(epoch)));
-      lastView = view;
+    Commit commit = history.commit(epoch);
+    Opened known = last;
+    if (known == null || known.view().epoch().number() != epoch || !known.commit().is(commit)) {
+      known = new Opened(commit, objects.view(TreeRecords.of(history, epoch, commit)));
+      last = known;
     }
-    return view;
+    return known.view();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package io.github.jvol.connectors.kv;
 
+import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.JvolException;
+import io.github.jvol.error.StaleException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +29,14 @@ class Tree {
   final long epoch;
   Value root;
 
+  /** The epoch's record, unless this is a draft. */
+  private @Nullable Commit commit;
+
+  Tree(History history, long epoch, Commit commit) {
+    this(history, epoch, commit.root());
+    this.commit = commit;
+  }
+
   Tree(History history, long epoch, Value root) {
     this.history = history;
     this.epoch = epoch;
@@ -33,11 +44,28 @@ class Tree {
   }
 
   final Node load(Value child) {
-    return child instanceof Node node ? node : history.node((Blob) child, epoch);
+    try {
+      return child instanceof Node node ? node : history.node((Blob) child, epoch);
+    } catch (CorruptException e) {
+      throw explained(e);
+    }
   }
 
   final byte[] bytesOf(Value value) {
-    return value instanceof Value.Inline inline ? inline.bytes : history.read((Blob) value, epoch);
+    try {
+      return value instanceof Value.Inline inline
+          ? inline.bytes
+          : history.read((Blob) value, epoch);
+    } catch (CorruptException e) {
+      throw explained(e);
+    }
+  }
+
+  /** A key that is missing or different is no damage if the epoch itself has been taken back. */
+  private JvolException explained(CorruptException e) {
+    return commit != null && (epoch > history.head().newest() || !commit.is(history.commit(epoch)))
+        ? new StaleException("epoch " + epoch + " is gone: a backup has been put back", e)
+        : e;
   }
 
   final byte @Nullable [] get(byte[] key) {

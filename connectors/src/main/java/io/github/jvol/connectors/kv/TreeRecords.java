@@ -32,7 +32,7 @@ class TreeRecords implements Records {
 
   static TreeRecords of(History history, long number, Commit commit) {
     return new TreeRecords(
-        new Tree(history, number, commit.root()), new Epoch(history.id, number, commit.time()));
+        new Tree(history, number, commit), new Epoch(history.id, number, commit.time()));
   }
 
   static byte[] key(long object, Field field, byte[] name) {
