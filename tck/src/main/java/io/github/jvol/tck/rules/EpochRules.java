@@ -3,6 +3,7 @@ package io.github.jvol.tck.rules;
 import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
 import static io.github.jvol.type.Datatypes.INT32;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -244,6 +245,7 @@ public abstract class EpochRules extends Topic {
     assertEquals(old, open(file).at(old).epoch());
     Jvol.delete(file);
     Jvol.create(file, Generations::advance).close();
+    assertNotEquals(old.history(), open(file).epoch().history(), "the new file's history");
     Checks.refused(StaleException.class, "an epoch of the deleted file", () -> open(file).at(old));
   }
 
