@@ -76,7 +76,7 @@ class SwmrTest {
                   d.flush()
       def race():
           start, first = time.monotonic(), steps
-          while steps < 20000:
+          while steps < 6000:
               step()
               time.sleep(max(0, start + (steps - first) / 100 - time.monotonic()))
       for line in sys.stdin:
@@ -116,6 +116,18 @@ class SwmrTest {
     return length;
   }
 
+  /** Reads the newest rows, where the writer is at work. To read all each time would never end. */
+  private static void checkEnd(Dataset d) {
+    int n = (int) d.shape().dim(0);
+    boolean square = d.shape().rank() == 2;
+    int from = Math.max(0, n - (square ? 5 : 100));
+    IntStream expected =
+        square
+            ? IntStream.range(from * n, n * n).map(i -> 1000 * (i / n) + i % n + 1)
+            : IntStream.rangeClosed(from + 1, n);
+    assertArrayEquals(expected.toArray(), d.readInts(Selection.rows(from, n)), d::toString);
+  }
+
   private static int checkSquare(Dataset square) {
     int n = (int) square.shape().dim(0);
     int[] expected = IntStream.range(0, n * n).map(i -> 1000 * (i / n) + i % n + 1).toArray();
@@ -138,12 +150,15 @@ class SwmrTest {
       int length = 0;
       int growths = 0;
       for (int round = 0; round < 1000 || growths < 200; round++) {
-        assertTrue(round < 100_000, "the writer has stopped");
+        assertTrue(round < 20_000, "the writer has stopped");
         follower.refresh();
         try (JvolFile fresh = round % 2 == 0 ? Jvol.open(path) : null) {
           Group root = (fresh != null ? fresh : follower).root();
-          LINES.forEach(name -> checkLine(root.dataset(name)));
-          SQUARES.forEach(name -> checkSquare(root.dataset(name)));
+          root.names().forEach(name -> checkEnd(root.dataset(name)));
+          if (round % 101 == 0) {
+            LINES.forEach(name -> checkLine(root.dataset(name)));
+            SQUARES.forEach(name -> checkSquare(root.dataset(name)));
+          }
           int now = (int) root.dataset("deflated").shape().dim(0);
           assertTrue(now >= length);
           growths += now > length ? 1 : 0;

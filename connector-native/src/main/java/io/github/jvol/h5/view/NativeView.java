@@ -193,9 +193,9 @@ public final class NativeView implements StoreView {
 
   @Override
   public Optional<Link> link(Token group, Name name) {
-    return file.space()
-        .patiently(
-            () -> Optional.ofNullable(links(openObject(group)).find(name)).map(LinkMessage::link));
+    LinkMessage message =
+        file.space().<@Nullable LinkMessage>patiently(() -> links(openObject(group)).find(name));
+    return message == null ? Optional.empty() : Optional.of(message.link());
   }
 
   private StoredAttributes attributes(Token token) {
@@ -215,11 +215,12 @@ public final class NativeView implements StoreView {
 
   @Override
   public Optional<AttributeData> attribute(Token object, Name name) {
-    return file.space()
-        .patiently(
-            () ->
-                Optional.ofNullable(attributes(object).find(name))
-                    .map(found -> StoredAttributes.read(file, found)));
+    return file.space().patiently(() -> readAttribute(object, name));
+  }
+
+  private Optional<AttributeData> readAttribute(Token object, Name name) {
+    var found = attributes(object).find(name);
+    return found == null ? Optional.empty() : Optional.of(StoredAttributes.read(file, found));
   }
 
   @Override
