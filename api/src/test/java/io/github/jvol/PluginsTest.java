@@ -1,6 +1,7 @@
 package io.github.jvol;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.error.InvalidException;
@@ -67,6 +68,18 @@ class PluginsTest extends MemoryFiles {
       out.write("outside.Plugin\n".getBytes(StandardCharsets.UTF_8));
     }
     return jar;
+  }
+
+  @Test
+  void removingOneOfTwoJarsFreesTheirConnectorsName() throws IOException {
+    Path twins = Files.createDirectory(folder.resolve("twins"));
+    Files.move(jar("one.jar", "twin", 1, ""), twins.resolve("one.jar"));
+    Path other = jar("other.jar", "twin", 1, "");
+    Plugins both = Plugins.load(List.of(twins, other));
+    String message =
+        assertThrows(RuntimeException.class, () -> both.connector("twin")).getMessage();
+    assertTrue(message.contains("remove one"), message);
+    assertEquals("twin", Plugins.load(List.of(twins)).connector("twin").descriptor().name());
   }
 
   @Test

@@ -107,7 +107,7 @@ final class SetFinder {
 
   private static CorruptException ambiguous(SubfileSet one, SubfileSet other) {
     return new CorruptException(
-        "both %s and %s could describe this file; remove the set that does not"
+        "both %s and %s could describe this file; move the config that does not to another folder"
             .formatted(one.configFile(), other.configFile()));
   }
 

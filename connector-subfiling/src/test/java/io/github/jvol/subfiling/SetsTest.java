@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.CopyOptions;
 import io.github.jvol.Digest;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
@@ -229,7 +230,9 @@ class SetsTest {
     Sets.copy(other, folder);
     assertNames(CorruptException.class, oldConfig, () -> digest(stub));
     assertNames(CorruptException.class, only(other, ".config").getFileName(), () -> digest(stub));
-    Files.delete(oldConfig);
+    assertNames(CorruptException.class, "move the config", () -> digest(stub));
+    Files.move(
+        oldConfig, Files.createDirectory(folder.resolve("old")).resolve(oldConfig.getFileName()));
     assertEquals(restored, digest(stub));
   }
 
@@ -246,21 +249,49 @@ class SetsTest {
 
   @Test
   void aSetWithTinyStripesIsOnlyRead() throws IOException {
+    assertOnlyACopyCanChange(0, 7, "stripes below 128");
+  }
+
+  @Test
+  void aSetWhoseSuperblockLiesAcrossTwoStripesIsOnlyRead() throws IOException {
+    assertOnlyACopyCanChange(512, 130, "across two stripes");
+  }
+
+  private void assertOnlyACopyCanChange(int userBlock, int stripe, String refusal)
+      throws IOException {
     Path plain = top.resolve("plain.h5");
     Digest expected = Sets.make(Location.of(plain));
-    byte[] bytes = Files.readAllBytes(plain);
+    byte[] content = Files.readAllBytes(plain);
+    byte[] bytes = new byte[userBlock + content.length];
+    System.arraycopy(content, 0, bytes, userBlock, content.length);
     Path tiny = Files.createFile(top.resolve("tiny.h5"));
-    SubfileSet set = new SubfileSet(tiny, "1", new Config(new Striping(7, 2), 1, "", ""), top, top);
+    SubfileSet set =
+        new SubfileSet(tiny, "1", new Config(new Striping(stripe, 2), 1, "", ""), top, top);
     set.writeConfig(false, Locking.REQUIRED);
     for (int i = 0; i < 2; i++) {
       ByteArrayOutputStream part = new ByteArrayOutputStream();
-      for (int at = 7 * i; at < bytes.length; at += 14) {
-        part.write(bytes, at, Math.min(7, bytes.length - at));
+      for (int at = stripe * i; at < bytes.length; at += 2 * stripe) {
+        part.write(bytes, at, Math.min(stripe, bytes.length - at));
       }
       Files.write(set.subfile(i), part.toByteArray());
     }
     assertEquals(expected, digest(tiny));
-    assertNames(UnsupportedException.class, "stripes below 128", () -> Jvol.edit(tiny));
+    assertNames(
+        UnsupportedException.class,
+        refusal,
+        () -> {
+          try (JvolFile file = Jvol.edit(tiny)) {
+            file.update(root -> root.createGroup("new"));
+          }
+        });
+    try (JvolFile source = Jvol.open(tiny);
+        JvolFile copy =
+            Jvol.create(
+                top.resolve("copy.h5"),
+                root -> root.copyContent(source.root(), CopyOptions.defaults()))) {
+      assertEquals(expected, Digest.of(copy.root()));
+      copy.update(root -> root.createGroup("new"));
+    }
   }
 
   /** It starts a set, says so, and never gives it its name. */

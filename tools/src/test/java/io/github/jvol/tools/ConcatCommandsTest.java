@@ -299,4 +299,16 @@ class ConcatCommandsTest {
     assertEquals(1, failed.err().lines().filter(line -> line.contains("the value 4")).count());
     assertEquals(alone, digest(out));
   }
+
+  @Tag("interop")
+  @Test
+  void theVariableThatTheErrorNamesChoosesTheMpiLibrary() throws Exception {
+    input("a.h5", events(array(1, 3), 3, 3));
+    String mpiexec =
+        "${JVOL_MPIEXEC_MPICH:-mpiexec.mpich} -launcher fork -hosts 127.0.0.1 -iface lo -n 2";
+    Outcome failed = Outcome.of(process("JVOL_MPI_LIBRARY=none.so " + mpiexec, "concat a.h5"));
+    assertTrue(failed.err().contains("set JVOL_MPI_LIBRARY to"), failed::toString);
+    Outcome done = Outcome.of(process("JVOL_MPI_LIBRARY=libmpich.so.12 " + mpiexec, "concat a.h5"));
+    assertTrue(done.status() == 0 && done.out().contains("ranks 2"), done::toString);
+  }
 }
