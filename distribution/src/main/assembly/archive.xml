@@ -28,7 +28,7 @@
       <includes>
         <include>README.md</include>
         <include>LICENSE</include>
-        <include>docs/*</include>
+        <include>docs/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -42,16 +42,15 @@ final class Report {
     StringBuilder table =
         new StringBuilder(
             """
-            | Workload | Ratio | Target | jvol | libhdf5 | jHDF | Limit | jvol, cold | jvol, one thread | jvol, peak MiB |
-            |---|---:|---:|---:|---:|---:|---:|---:|---:|---:|
+            | Workload | Ratio | jvol | libhdf5 | jHDF | Limit | jvol, cold | jvol, one thread | jvol, peak MiB |
+            |---|---:|---:|---:|---:|---:|---:|---:|---:|
             """);
     for (Result result : results) {
       table.append(
           format(
-              "| `%s` | **%.2f** | %s | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f |\n",
+              "| `%s` | **%.2f** | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f |\n",
               result.workload().name(),
               result.ratio(),
-              result.workload().target(),
               result.timing(0).best(),
               result.timing(1).best(),
               result.timing("jhdf").best(),

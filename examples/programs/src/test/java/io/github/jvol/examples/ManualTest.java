@@ -8,6 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +29,9 @@ class ManualTest {
   private static final Pattern CLASS =
       Pattern.compile("^(?:public )?((?:final )?class )", Pattern.MULTILINE);
 
+  private static final List<Path> SELF_CONTAINED =
+      List.of(Path.of("README.md"), Path.of("docs/tutorial.md"));
+
   /** What a page may use without showing the import. */
   private static final String IMPORTS =
       """
@@ -43,7 +48,7 @@ class ManualTest {
       """;
 
   static Stream<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(PROJECT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(PROJECT.resolve("docs"))) {
       return Stream.concat(
           Stream.of(PROJECT.resolve("README.md")),
           docs.filter(page -> page.toString().endsWith(".md")).sorted())
@@ -83,7 +88,7 @@ class ManualTest {
   @MethodSource("pagesWithSamples")
   void samplesRun(Path page, @TempDir Path folder) throws Exception {
     List<String> sources = sources();
-    StringBuilder imports = new StringBuilder(page.toString().equals("README.md") ? "" : IMPORTS);
+    StringBuilder imports = new StringBuilder(SELF_CONTAINED.contains(page) ? "" : IMPORTS);
     StringBuilder statements = new StringBuilder();
     StringBuilder classes = new StringBuilder();
     for (String sample :
@@ -102,6 +107,7 @@ class ManualTest {
             + statements
             + "}}\n"
             + classes);
+    Files.copy(PROJECT.resolve("docs/weather.h5"), folder.resolve("weather.h5"));
     Process java =
         Java.with("Page.java").directory(folder.toFile()).redirectErrorStream(true).start();
     String output = new String(java.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -112,12 +118,26 @@ class ManualTest {
   @MethodSource("pages")
   void linksLeadSomewhere(Path page) {
     List<String> broken =
-        Pattern.compile("\\]\\((?!https?:)([^)#]+)")
+        Pattern.compile("\\]\\((?!https?:)([^)#]*)#?([^)]*)")
             .matcher(read(page))
             .results()
-            .map(link -> link.group(1))
-            .filter(target -> !Files.exists(PROJECT.resolve(page).resolveSibling(target)))
+            .filter(
+                link ->
+                    !leads(
+                        link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1)),
+                        link.group(2)))
+            .map(MatchResult::group)
             .toList();
     assertEquals(List.of(), broken);
+  }
+
+  private static boolean leads(Path file, String anchor) {
+    return Files.exists(PROJECT.resolve(file))
+        && (anchor.isEmpty()
+            || read(file)
+                .lines()
+                .filter(line -> line.startsWith("#"))
+                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^a-z0-9 _-]", ""))
+                .anyMatch(heading -> heading.replace(' ', '-').equals(anchor)));
   }
 }
