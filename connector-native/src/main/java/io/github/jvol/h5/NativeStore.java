@@ -111,7 +111,7 @@ final class NativeStore implements Store {
       finish();
       Snapshot made = draft.commit();
       lastCommit.set(new Committed(made.epoch(), this));
-      return new DeferredView(made.epoch(), () -> viewOf(made));
+      return new NativeView(made, made.epoch(), request, engine);
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 
 /**
  * A version 1 B-tree (specification III.A.1). A node has one more key than children, and child
@@ -133,5 +134,19 @@ public final class BTree1 {
     for (int i = 0; node.level() > 0 && i < node.count(); i++) {
       walk(child(node, i), seen, visitor);
     }
+  }
+
+  /** Returns the first of so many positions from which on a test holds, or their number. */
+  public static int first(int count, IntPredicate test) {
+    int low = 0;
+    for (int high = count; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (test.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
   }
 }

@@ -85,16 +85,7 @@ public final class BTree1Editor {
 
     /** Returns the last child whose key is not greater, or -1. */
     int floor(long[] key) {
-      int low = 0;
-      for (int high = count; low < high; ) {
-        int middle = (low + high) >>> 1;
-        if (compare(keys, middle, key) <= 0) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      return low - 1;
+      return BTree1.first(count, i -> compare(keys, i, key) > 0) - 1;
     }
   }
 

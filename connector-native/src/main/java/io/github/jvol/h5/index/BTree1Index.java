@@ -23,23 +23,16 @@ final class BTree1Index implements ChunkIndex {
 
   @Override
   public @Nullable StoredChunk find(long[] chunk) {
-    for (BTree1.Node node = tree.root(); ; ) {
-      int last = -1;
-      for (int high = node.count() - 1; last < high; ) {
-        int middle = (last + high + 1) >>> 1;
-        if (compare(node.offsets(middle), chunk) <= 0) {
-          last = middle;
-        } else {
-          high = middle - 1;
-        }
-      }
+    for (BTree1.Node next = tree.root(); ; ) {
+      BTree1.Node node = next;
+      int last = BTree1.first(node.count(), i -> compare(node.offsets(i), chunk) > 0) - 1;
       if (last < 0) {
         return null;
       }
       if (node.level() == 0) {
         return compare(node.offsets(last), chunk) == 0 ? node.chunk(last) : null;
       }
-      node = tree.child(node, last);
+      next = tree.child(node, last);
     }
   }
 

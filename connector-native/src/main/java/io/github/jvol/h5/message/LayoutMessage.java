@@ -1,6 +1,7 @@
 package io.github.jvol.h5.message;
 
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
@@ -16,7 +17,16 @@ public sealed interface LayoutMessage {
    *
    * @param size the block's bytes, or -1 before version 3, where only the shape tells
    */
-  record Contiguous(long address, long size) implements LayoutMessage {}
+  record Contiguous(long address, long size) implements LayoutMessage {
+    /** Fails unless the block lies in the file, and has room for so many bytes. */
+    public void check(AddressSpace space, long bytes) {
+      if (size >= 0 && size < bytes) {
+        throw Cursor.corrupt(
+            "data of a dataset", address, "has " + size + " bytes instead of " + bytes);
+      }
+      space.checkValues("data of a dataset", address, bytes);
+    }
+  }
 
   /** The mappings are an object of a global heap collection, unless that has no address. */
   record Virtual(long collection, long index) implements LayoutMessage {}

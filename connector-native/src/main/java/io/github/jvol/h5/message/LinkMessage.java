@@ -6,7 +6,10 @@ import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
+import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.Token;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The link message (specification IV.A.2.g). A hard link's token is its target's address.
@@ -96,5 +99,12 @@ public record LinkMessage(Name name, Link link, long creationOrder) {
       }
     }
     return false;
+  }
+
+  /** Returns what the SPI has of some messages. */
+  public static List<NamedLink> named(List<LinkMessage> messages) {
+    List<NamedLink> links = new ArrayList<>(messages.size());
+    messages.forEach(message -> links.add(new NamedLink(message.name, message.link)));
+    return links;
   }
 }

@@ -9,6 +9,7 @@ import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.symboltable.SymbolTable;
 import io.github.jvol.model.Name;
+import io.github.jvol.model.NamedLink;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -81,12 +82,12 @@ public final class StoredLinks {
   }
 
   /** Returns every link: in creation order if that is tracked, and otherwise in any order. */
-  public List<LinkMessage> list() {
+  public List<NamedLink> list() {
     List<LinkMessage> links = new ArrayList<>();
     forEach(links::add);
     if (tracksOrder) {
       links.sort(Comparator.comparingLong(LinkMessage::creationOrder));
     }
-    return links;
+    return LinkMessage.named(links);
   }
 }

@@ -13,7 +13,6 @@ import io.github.jvol.model.Token;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +74,7 @@ public final class SymbolTable {
     while (true) {
       // The key to the right of a child is the last name in it.
       BTree1.Node parent = node;
-      int index = first(node.count(), i -> reaches(parent.key(i + 1), name));
+      int index = BTree1.first(node.count(), i -> reaches(parent.key(i + 1), name));
       if (index == node.count()) {
         return null;
       }
@@ -88,7 +87,7 @@ public final class SymbolTable {
 
   private @Nullable Cursor find(Cursor entries, Name name) {
     int count = entries.size() / entryBytes;
-    int index = first(count, i -> reaches(entries.at((long) i * entryBytes), name));
+    int index = BTree1.first(count, i -> reaches(entries.at((long) i * entryBytes), name));
     Cursor entry = entries.at((long) index * entryBytes);
     return index < count && heap.name(entry.at(entry.position()).length()).equals(name)
         ? entry
@@ -97,19 +96,6 @@ public final class SymbolTable {
 
   private boolean reaches(Cursor nameOffset, Name name) {
     return heap.name(nameOffset.length()).compareTo(name) >= 0;
-  }
-
-  private static int first(int count, IntPredicate test) {
-    int low = 0;
-    for (int high = count; low < high; ) {
-      int middle = (low + high) >>> 1;
-      if (test.test(middle)) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
   }
 
   /**

@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A chunked dataset: its index as a store for the chunk engine. */
-public final class ChunkedDataset implements DatasetReader, ChunkStore {
+final class ChunkedDataset implements DatasetReader, ChunkStore {
   private static final String WHAT = "chunk";
 
   private final Hdf5File file;
@@ -124,12 +124,12 @@ public final class ChunkedDataset implements DatasetReader, ChunkStore {
     return OptionalLong.of(sum[0]);
   }
 
-  /** Carries out {@link io.github.jvol.spi.StoreView#forEachChunk}. */
+  @Override
   public void forEachChunk(Consumer<long[]> visitor) {
     chunks.forEachChunk(info.shape(), visitor);
   }
 
-  /** Carries out {@link io.github.jvol.spi.StoreView#readChunk}. */
+  @Override
   public Optional<EncodedChunk> readChunk(long[] chunk) {
     return chunks.readChunk(chunk);
   }

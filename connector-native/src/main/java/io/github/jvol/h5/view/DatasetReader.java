@@ -1,17 +1,21 @@
 package io.github.jvol.h5.view;
 
 import io.github.jvol.connectors.chunk.ChunkEngine;
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.object.Hdf5File;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
+import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.StoreView;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
-/** The elements of one dataset, in any layout. It is thread-safe. */
+/** The elements of one dataset, in any layout. Those that {@link #open} gives are thread-safe. */
 public interface DatasetReader {
   /**
    * Opens a dataset. Its storage is not looked at before it is needed, except for the sources that
@@ -38,4 +42,14 @@ public interface DatasetReader {
 
   /** Carries out {@link StoreView#storedBytes}. */
   OptionalLong storedBytes();
+
+  /** Carries out {@link StoreView#forEachChunk}. */
+  default void forEachChunk(Consumer<long[]> visitor) {
+    throw new InvalidException("the dataset is not chunked");
+  }
+
+  /** Carries out {@link StoreView#readChunk}. */
+  default Optional<EncodedChunk> readChunk(long[] chunk) {
+    throw new InvalidException("the dataset is not chunked");
+  }
 }

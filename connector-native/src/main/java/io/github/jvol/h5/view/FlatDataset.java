@@ -76,11 +76,7 @@ final class FlatDataset implements DatasetReader {
       return new ExternalStorage(space, stored.external(), bytes, request);
     }
     if (stored.layout() instanceof LayoutMessage.Contiguous block) {
-      if (block.size() >= 0 && block.size() < bytes) {
-        throw Cursor.corrupt(
-            WHAT, block.address(), "has " + block.size() + " bytes instead of " + bytes);
-      }
-      space.checkValues(WHAT, block.address(), bytes);
+      block.check(space, bytes);
       return bytes <= SMALL_BYTES
           ? (position, into) -> space.readCached(WHAT, block.address() + position, into)
           : (position, into) -> space.readRaw(WHAT, block.address() + position, into);

@@ -2,7 +2,6 @@ package io.github.jvol.h5.view;
 
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.CorruptException;
-import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.journal.Image;
@@ -29,7 +28,6 @@ import io.github.jvol.space.Region;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,10 +45,11 @@ public final class NativeView implements StoreView {
 
   private static final int RECENT_BITS = 6;
 
-  private final Hdf5File file;
+  private final Image image;
   private final Epoch epoch;
   private final Request request;
   private final ChunkEngine engine;
+  private volatile @Nullable Hdf5File opened;
 
   /** These are never dropped, because their extent must not follow a source that grows. */
   private final Map<Token, VirtualDataset> virtual = new ConcurrentHashMap<>();
@@ -79,8 +78,12 @@ public final class NativeView implements StoreView {
     }
   }
 
-  private NativeView(Hdf5File file, Epoch epoch, Request request, ChunkEngine engine) {
-    this.file = file;
+  /**
+   * Makes a view that is opened by its first use. Most commits' views are never read, and once an
+   * epoch exists, no failure to read it may pass for a failure to commit it.
+   */
+  public NativeView(Image image, Epoch epoch, Request request, ChunkEngine engine) {
+    this.image = image;
     this.epoch = epoch;
     this.request = request;
     this.engine = engine;
@@ -92,18 +95,26 @@ public final class NativeView implements StoreView {
    * @throws CorruptException if it is not HDF5, is cut short or has no root group
    */
   public static NativeView open(Image image, Epoch epoch, Request request, ChunkEngine engine) {
-    NativeView view =
-        new NativeView(Hdf5File.open(image, request.filters()), epoch, request, engine);
-    ObjectHeader root = view.header(view.root());
+    NativeView view = new NativeView(image, epoch, request, engine);
+    ObjectHeader root = view.openObject(view.root()).header;
     if (root.kind() != ObjectKind.GROUP) {
       throw root.corrupt("is the file's root, but not a group");
     }
     return view;
   }
 
-  /** Returns an object's header. */
-  public ObjectHeader header(Token object) {
-    return openObject(object).header;
+  private Hdf5File file() {
+    Hdf5File file = opened;
+    return file != null ? file : openFile();
+  }
+
+  private synchronized Hdf5File openFile() {
+    Hdf5File file = opened;
+    if (file == null) {
+      file = Hdf5File.open(image, request.filters());
+      opened = file;
+    }
+    return file;
   }
 
   private OpenObject openObject(Token token) {
@@ -114,9 +125,11 @@ public final class NativeView implements StoreView {
       return object;
     }
     object =
-        file.space().isLive() ? firstSeen(token) : file.space().recall(address, OpenObject.class);
+        file().space().isLive()
+            ? firstSeen(token)
+            : file().space().recall(address, OpenObject.class);
     if (object == null) {
-      object = new OpenObject(address, file.header(address));
+      object = new OpenObject(address, file().header(address));
       if (object.header.bytes() > OBJECT_BYTES) {
         keep(object);
       }
@@ -130,12 +143,12 @@ public final class NativeView implements StoreView {
     if (known != null) {
       return known;
     }
-    OpenObject read = new OpenObject(token.value(), file.header(token.value()));
+    OpenObject read = new OpenObject(token.value(), file().header(token.value()));
     return Objects.requireNonNullElse(seen.putIfAbsent(token, read), read);
   }
 
   private void keep(OpenObject object) {
-    file.space().remember(object.address, object, OBJECT_BYTES + 2 * object.header.bytes());
+    file().space().remember(object.address, object, OBJECT_BYTES + 2 * object.header.bytes());
   }
 
   @Override
@@ -145,13 +158,13 @@ public final class NativeView implements StoreView {
 
   @Override
   public boolean isLive() {
-    return file.space().isLive()
+    return (opened != null && file().space().isLive())
         || virtual.values().stream().anyMatch(VirtualDataset::followsSources);
   }
 
   @Override
   public Token root() {
-    return new Token(file.space().superblock().root());
+    return new Token(file().space().superblock().root());
   }
 
   @Override
@@ -160,7 +173,7 @@ public final class NativeView implements StoreView {
     try {
       open = openObject(object);
     } catch (CorruptException e) {
-      if (ObjectHeader.startsAt(file.space(), object.value())) {
+      if (ObjectHeader.startsAt(file().space(), object.value())) {
         throw e;
       }
       throw new NotFoundException(e.reason(), e);
@@ -173,18 +186,13 @@ public final class NativeView implements StoreView {
 
   @Override
   public List<NamedLink> links(Token group) {
-    List<LinkMessage> messages = file.space().patiently(() -> links(openObject(group)).list());
-    List<NamedLink> links = new ArrayList<>(messages.size());
-    for (LinkMessage message : messages) {
-      links.add(new NamedLink(message.name(), message.link()));
-    }
-    return links;
+    return file().space().patiently(() -> links(openObject(group)).list());
   }
 
   private StoredLinks links(OpenObject group) {
     StoredLinks links = group.links;
     if (links == null) {
-      links = new StoredLinks(file, group.header);
+      links = new StoredLinks(file(), group.header);
       group.links = links;
       keep(group);
     }
@@ -194,7 +202,7 @@ public final class NativeView implements StoreView {
   @Override
   public Optional<Link> link(Token group, Name name) {
     LinkMessage message =
-        file.space().<@Nullable LinkMessage>patiently(() -> links(openObject(group)).find(name));
+        file().space().<@Nullable LinkMessage>patiently(() -> links(openObject(group)).find(name));
     return message == null ? Optional.empty() : Optional.of(message.link());
   }
 
@@ -202,7 +210,7 @@ public final class NativeView implements StoreView {
     OpenObject object = openObject(token);
     StoredAttributes attributes = object.attributes;
     if (attributes == null) {
-      attributes = new StoredAttributes(file, object.header);
+      attributes = new StoredAttributes(file(), object.header);
       object.attributes = attributes;
     }
     return attributes;
@@ -210,22 +218,24 @@ public final class NativeView implements StoreView {
 
   @Override
   public List<Name> attributeNames(Token object) {
-    return file.space().patiently(() -> attributes(object).names());
+    return file().space().patiently(() -> attributes(object).names());
   }
 
   @Override
   public Optional<AttributeData> attribute(Token object, Name name) {
-    return file.space().patiently(() -> readAttribute(object, name));
+    return file().space().patiently(() -> readAttribute(object, name));
   }
 
   private Optional<AttributeData> readAttribute(Token object, Name name) {
     var found = attributes(object).find(name);
-    return found == null ? Optional.empty() : Optional.of(StoredAttributes.read(file, found));
+    return found == null ? Optional.empty() : Optional.of(StoredAttributes.read(file(), found));
   }
 
   @Override
   public Datatype namedType(Token namedType) {
-    return DatatypeMessage.read(file.body(header(namedType).require(MessageType.DATATYPE))).type();
+    return DatatypeMessage.read(
+            file().body(openObject(namedType).header.require(MessageType.DATATYPE)))
+        .type();
   }
 
   private DatasetReader reader(Token token) {
@@ -235,8 +245,8 @@ public final class NativeView implements StoreView {
       reader = virtual.get(token);
     }
     if (reader == null) {
-      StoredDataset stored = StoredDataset.read(file, object.header);
-      reader = DatasetReader.open(file, stored, this, request, engine);
+      StoredDataset stored = StoredDataset.read(file(), object.header);
+      reader = DatasetReader.open(file(), stored, this, request, engine);
       if (reader instanceof VirtualDataset opened) {
         reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, opened), opened);
       }
@@ -265,18 +275,11 @@ public final class NativeView implements StoreView {
 
   @Override
   public void forEachChunk(Token dataset, Consumer<long[]> visitor) {
-    chunked(dataset).forEachChunk(visitor);
+    reader(dataset).forEachChunk(visitor);
   }
 
   @Override
   public Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
-    return chunked(dataset).readChunk(chunk);
-  }
-
-  private ChunkedDataset chunked(Token dataset) {
-    if (reader(dataset) instanceof ChunkedDataset chunked) {
-      return chunked;
-    }
-    throw new InvalidException("the dataset is not chunked");
+    return reader(dataset).readChunk(chunk);
   }
 }

@@ -19,10 +19,12 @@ import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.h5.object.StoredDataset;
+import io.github.jvol.h5.view.DatasetReader;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.Elements;
+import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
 import io.github.jvol.space.Region;
@@ -34,11 +36,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset within a transaction: its shape, its layout, and the values that its elements own. */
-final class DatasetEdit {
+final class DatasetEdit implements DatasetReader {
   private static final int ROOM_FOR_ATTRIBUTES = 112;
   private static final int MAX_COMPACT_BYTES = HeaderMessage.MAX_BODY - 4;
 
@@ -83,7 +87,11 @@ final class DatasetEdit {
       byte[] bytes = compact.data().at(0).bytes(stored.bytes());
       dataset.data = new CompactData(dataset.space, dataset.rawFill.type(), bytes);
     } else if (layout instanceof LayoutMessage.Contiguous block && stored.external() == null) {
-      dataset.openContiguous(block, stored.bytes());
+      if (block.address() != Sizes.UNDEFINED && stored.bytes() > 0) {
+        block.check(dataset.space, stored.bytes());
+      }
+      dataset.data =
+          new ContiguousData(dataset.space, dataset.rawFill, block.address(), stored.bytes());
     } else if (layout instanceof LayoutMessage.Chunked chunked
         && chunked.index() == LayoutMessage.IndexType.BTREE_1) {
       dataset.openChunks(dataset.tree(chunked.address()));
@@ -91,16 +99,6 @@ final class DatasetEdit {
       dataset.foreign = stored;
     }
     return dataset;
-  }
-
-  private void openContiguous(LayoutMessage.Contiguous block, long bytes) {
-    if (block.address() != Sizes.UNDEFINED && bytes > 0) {
-      space.check("data of a dataset", block.address(), bytes);
-      if (block.size() >= 0 && block.size() < bytes) {
-        throw Cursor.corrupt("data of a dataset", block.address(), "is too small for its shape");
-      }
-    }
-    data = new ContiguousData(space, rawFill, block.address(), bytes);
   }
 
   static DatasetEdit create(Workspace work, DatasetInfo wanted) {
@@ -188,7 +186,8 @@ final class DatasetEdit {
     return header;
   }
 
-  DatasetInfo info() {
+  @Override
+  public DatasetInfo info() {
     return info;
   }
 
@@ -197,7 +196,7 @@ final class DatasetEdit {
     return foreign;
   }
 
-  RawData data() {
+  private RawData data() {
     return Objects.requireNonNull(data);
   }
 
@@ -224,7 +223,23 @@ final class DatasetEdit {
     return data();
   }
 
-  void read(Region region, ElementSink sink) {
+  @Override
+  public OptionalLong storedBytes() {
+    return OptionalLong.of(data().storedBytes());
+  }
+
+  @Override
+  public void forEachChunk(Consumer<long[]> visitor) {
+    ((ChunkedData) data()).writer().flush().forEachChunk(info.shape(), visitor);
+  }
+
+  @Override
+  public Optional<EncodedChunk> readChunk(long[] chunk) {
+    return ((ChunkedData) data()).writer().flush().readChunk(chunk);
+  }
+
+  @Override
+  public void read(Region region, ElementSink sink) {
     work.values().flush();
     data().read(region, ElementDecoder.decoding(space, type, sink));
   }

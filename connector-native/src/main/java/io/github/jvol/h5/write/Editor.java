@@ -14,7 +14,6 @@ import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.StoredAttributes;
 import io.github.jvol.h5.object.StoredDataset;
-import io.github.jvol.h5.view.ChunkedDataset;
 import io.github.jvol.h5.view.DatasetReader;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
@@ -112,7 +111,12 @@ public abstract class Editor implements StoreTransaction {
     return node;
   }
 
-  private DatasetReader reader(Token token, StoredDataset stored) {
+  private DatasetReader reader(Token token) {
+    DatasetEdit dataset = node(token).dataset();
+    StoredDataset stored = dataset.foreign();
+    if (stored == null) {
+      return dataset;
+    }
     DatasetReader reader = readers.get(token);
     if (reader == null) {
       reader = DatasetReader.open(work.file(), stored, this, request, engine);
@@ -182,49 +186,27 @@ public abstract class Editor implements StoreTransaction {
 
   @Override
   public DatasetInfo dataset(Token dataset) {
-    DatasetEdit found = node(dataset).dataset();
-    StoredDataset foreign = found.foreign();
-    return foreign == null ? found.info() : reader(dataset, foreign).info();
+    return reader(dataset).info();
   }
 
   @Override
   public void read(Token dataset, Region region, ElementSink sink) {
-    DatasetEdit found = node(dataset).dataset();
-    StoredDataset foreign = found.foreign();
-    if (foreign != null) {
-      reader(dataset, foreign).read(region, sink);
-    } else {
-      found.read(region, sink);
-    }
+    reader(dataset).read(region, sink);
   }
 
   @Override
   public OptionalLong storedBytes(Token dataset) {
-    DatasetEdit found = node(dataset).dataset();
-    StoredDataset foreign = found.foreign();
-    return foreign != null
-        ? reader(dataset, foreign).storedBytes()
-        : OptionalLong.of(found.data().storedBytes());
+    return reader(dataset).storedBytes();
   }
 
   @Override
   public void forEachChunk(Token dataset, Consumer<long[]> visitor) {
-    DatasetEdit found = node(dataset).dataset();
-    StoredDataset foreign = found.foreign();
-    if (foreign != null) {
-      ((ChunkedDataset) reader(dataset, foreign)).forEachChunk(visitor);
-    } else {
-      ((ChunkedData) found.data()).writer().flush().forEachChunk(found.info().shape(), visitor);
-    }
+    reader(dataset).forEachChunk(visitor);
   }
 
   @Override
   public Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
-    DatasetEdit found = node(dataset).dataset();
-    StoredDataset foreign = found.foreign();
-    return foreign != null
-        ? ((ChunkedDataset) reader(dataset, foreign)).readChunk(chunk)
-        : ((ChunkedData) found.data()).writer().flush().readChunk(chunk);
+    return reader(dataset).readChunk(chunk);
   }
 
   @Override

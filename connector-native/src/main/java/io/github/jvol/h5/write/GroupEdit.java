@@ -66,8 +66,7 @@ final class GroupEdit {
   }
 
   List<NamedLink> list() {
-    List<LinkMessage> all = foreign != null ? foreign.list() : catalog().list(this::read);
-    return all.stream().map(message -> new NamedLink(message.name(), message.link())).toList();
+    return foreign != null ? foreign.list() : LinkMessage.named(catalog().list(this::read));
   }
 
   void forEach(Consumer<Link> visitor) {

@@ -60,6 +60,11 @@ public final class Child implements AutoCloseable {
     return readLine();
   }
 
+  /** Waits for the end, and returns the exit status. */
+  public int status() {
+    return process.onExit().join().exitValue();
+  }
+
   public boolean isAlive() {
     return process.isAlive();
   }

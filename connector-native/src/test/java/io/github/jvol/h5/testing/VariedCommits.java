@@ -84,29 +84,32 @@ public final class VariedCommits implements FailureSweep.Subject {
 
   /** Returns the location of a file that the native format keeps in some storage. */
   public static Location locationOf(Supplier<Storage> storage) {
-    Connector connector =
-        new Connector() {
-          @Override
-          public Descriptor descriptor() {
-            return new NativeConnector().descriptor();
-          }
+    return Location.of(connectorOf(storage), "simulated-" + UUID.randomUUID());
+  }
 
-          @Override
-          public Store open(Request request, boolean writable) {
-            return NativeConnector.open(request, storage.get(), writable);
-          }
+  /** Returns the native connector over some storage, whatever name it is given. */
+  public static Connector connectorOf(Supplier<Storage> storage) {
+    return new Connector() {
+      @Override
+      public Descriptor descriptor() {
+        return new NativeConnector().descriptor();
+      }
 
-          @Override
-          public Store create(Request request, boolean replace) {
-            return NativeConnector.create(request, storage.get());
-          }
+      @Override
+      public Store open(Request request, boolean writable) {
+        return NativeConnector.open(request, storage.get(), writable);
+      }
 
-          @Override
-          public void delete(Request request) {
-            throw new UnsupportedException("simulated files stay");
-          }
-        };
-    return Location.of(connector, "simulated-" + UUID.randomUUID());
+      @Override
+      public Store create(Request request, boolean replace) {
+        return NativeConnector.create(request, storage.get());
+      }
+
+      @Override
+      public void delete(Request request) {
+        throw new UnsupportedException("simulated files stay");
+      }
+    };
   }
 
   /** Returns the sweep of these steps over a file on a machine, in storage of some kind. */

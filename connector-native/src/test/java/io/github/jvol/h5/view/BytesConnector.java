@@ -33,7 +33,7 @@ final class BytesConnector implements Connector {
     return Location.of(new BytesConnector(bytes), path.toString());
   }
 
-  static Image image(byte[] bytes) {
+  private static Image image(byte[] bytes) {
     return new Image() {
       @Override
       public long size() {

@@ -9,6 +9,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.testing.Child;
+import io.github.jvol.h5.testing.Samples;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package io.github.jvol.h5.view;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.jvol.h5.testing.Samples;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -16,12 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 class GeneratedFilesTest {
   @TestFactory
   Stream<DynamicTest> digestsAreAsLibhdf5Says(@TempDir Path folder) throws Exception {
-    String reference = System.getProperty("jvol.reference", "");
-    assumeTrue(!reference.isEmpty(), "-Djvol.reference=DIR names the folder of the oracle");
+
     Process make =
         new ProcessBuilder(
                 Path.of("src/test/samples/make").toAbsolutePath().toString(),
-                Path.of(reference, "oracle", "h5digest.py").toString(),
+                Samples.reference().resolve("oracle/h5digest.py").toString(),
                 System.getProperty("jvol.samples.scale", "200"),
                 System.getProperty("jvol.samples.random", "12"))
             .directory(folder.toFile())
@@ -29,6 +28,6 @@ class GeneratedFilesTest {
             .start();
     String output = new String(make.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertEquals(0, make.waitFor(), output);
-    return Samples.digestTests(folder);
+    return FileChecks.digestTests(folder);
   }
 }

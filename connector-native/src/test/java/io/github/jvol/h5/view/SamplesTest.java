@@ -17,6 +17,7 @@ import io.github.jvol.error.JvolException;
 import io.github.jvol.error.MissingFilterException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.h5.testing.Samples;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Reference;
@@ -61,7 +62,7 @@ class SamplesTest {
 
   @TestFactory
   Stream<DynamicTest> digestsAreAsLibhdf5Says() throws IOException {
-    return Samples.digestTests(folder);
+    return FileChecks.digestTests(folder);
   }
 
   @ParameterizedTest
@@ -177,7 +178,7 @@ class SamplesTest {
     byte[] bytes = Files.readAllBytes(folder.resolve(name));
     byte[] moved = new byte[2048 + bytes.length];
     System.arraycopy(bytes, 0, moved, 2048, bytes.length);
-    Checks.check(
+    FileChecks.check(
         Files.write(outer.resolve(name), moved),
         Files.readString(folder.resolve("structures-0.h5.json")));
   }

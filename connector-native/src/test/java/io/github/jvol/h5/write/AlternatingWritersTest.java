@@ -54,14 +54,13 @@ class AlternatingWritersTest {
     long seed = SEED * 1000 + kind.hashCode() % 1000;
     random = new Random(seed);
     steps = new RandomSteps(seed + 1, 120);
-    try (Library library = new Library();
+    try (Hdf5Library library = new Hdf5Library();
         JvolFile memory = Jvol.replace("memory:turns?retain=1", RandomSteps::start)) {
       model = memory;
       if (kind.equals("jvol")) {
         Jvol.create(TestFiles.at(path), RandomSteps::start).close();
       } else {
-        library.run(
-            path, "with create(path, '" + kind + "') as f:\n" + RandomSteps.START.indent(2));
+        library.create(path, kind, RandomSteps.START);
       }
       // A killed library leaves a version 3 superblock marked, and then nobody may write.
       boolean survivesKills = List.of("jvol", "earliest", "small-k", "user-block").contains(kind);
@@ -72,7 +71,8 @@ class AlternatingWritersTest {
         librarysTurn(library, survivesKills);
         checkEpochs(context);
       }
-      assertTrue(Library.oldDumpReads(path, "--header") && Library.newDumpReads(path, "--header"));
+      assertTrue(
+          Hdf5Library.oldDumpReads(path, "--header") && Hdf5Library.newDumpReads(path, "--header"));
     } finally {
       Jvol.delete("memory:turns");
     }
@@ -112,7 +112,7 @@ class AlternatingWritersTest {
     TestFiles.spoilFreeSpace(path);
   }
 
-  private void librarysTurn(Library library, boolean survivesKills) {
+  private void librarysTurn(Hdf5Library library, boolean survivesKills) {
     int way = random.nextInt(4);
     if (way == 0 && survivesKills) {
       // Closing the dataset writes its values, and nothing flushes the file.

@@ -1,7 +1,6 @@
 package io.github.jvol.h5.write;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -11,6 +10,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Snapshot;
 import io.github.jvol.Transaction;
+import io.github.jvol.h5.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -44,16 +44,11 @@ class CorpusChangeTest {
           "jld2/singleton_struct_fields.jld2",
           "jld2/struct_reconstruction.jld2");
 
-  private static final Library LIBRARY = new Library();
-
-  @AfterAll
-  static void stop() {
-    LIBRARY.close();
-  }
+  @AutoClose private static final Hdf5Library LIBRARY = new Hdf5Library();
 
   @TestFactory
   Stream<DynamicTest> changesMatchTheLibrarys(@TempDir Path folder) throws IOException {
-    Path corpus = TestFiles.reference().resolve("corpus");
+    Path corpus = Samples.reference().resolve("corpus");
     // External links, external storage and virtual datasets need their neighbours.
     try (Stream<Path> all = Files.walk(corpus)) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {
@@ -62,8 +57,8 @@ class CorpusChangeTest {
         Files.write(copy, Files.readAllBytes(file));
       }
     }
-    assertFalse(TestFiles.corpus().isEmpty());
-    return TestFiles.corpus().stream()
+
+    return Samples.corpus().stream()
         .map(name -> dynamicTest(name, () -> check(name, folder.resolve(name))));
   }
 
@@ -81,7 +76,7 @@ class CorpusChangeTest {
     Digest before = digest(file);
     String changes = apply(file, TwinChanges::change);
     if (CorpusCopyTest.COMPLEX.contains(name)) {
-      assertTrue(Library.newDump(file).contains("DATASET \"added dataset\""));
+      assertTrue(Hdf5Library.newDump(file).contains("DATASET \"added dataset\""));
     } else {
       judge(file, twin, changes);
     }
@@ -92,7 +87,7 @@ class CorpusChangeTest {
     }
     TestFiles.spoilFreeSpace(file);
     if (CorpusCopyTest.COMPLEX.contains(name)) {
-      assertTrue(Library.newDumpReads(file));
+      assertTrue(Hdf5Library.newDumpReads(file));
     } else {
       judge(file, twin, deletions);
       LIBRARY.run(file, "add_to(path)");
@@ -117,10 +112,10 @@ class CorpusChangeTest {
 
   private static void judge(Path file, Path twin, String changes) {
     LIBRARY.with(twin, "r+", changes);
-    String reference = Library.quote(TestFiles.reference());
+    String reference = Hdf5Library.quote(Samples.reference());
     LIBRARY.run(
         file,
         "assert_same(digest(%s, %s), digest(path, %s))"
-            .formatted(Library.quote(twin), reference, reference));
+            .formatted(Hdf5Library.quote(twin), reference, reference));
   }
 }

@@ -9,6 +9,7 @@ import io.github.jvol.CopyOptions;
 import io.github.jvol.Digest;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
+import io.github.jvol.h5.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -39,18 +40,13 @@ class CorpusCopyTest {
   private static final Pattern UNREAD =
       Pattern.compile("\"skipped\": ?\"(large|filter|external-storage|unreadable)");
 
-  private static final Library LIBRARY = new Library();
-
-  @AfterAll
-  static void stop() {
-    LIBRARY.close();
-  }
+  @AutoClose private static final Hdf5Library LIBRARY = new Hdf5Library();
 
   @TestFactory
   Stream<DynamicTest> copiesAreFaithful(@TempDir Path folder) throws IOException {
     List<DynamicTest> tests = new ArrayList<>();
-    for (String name : TestFiles.corpus()) {
-      Path expected = TestFiles.reference().resolve("corpus/" + name + ".digest.json");
+    for (String name : Samples.corpus()) {
+      Path expected = Samples.reference().resolve("corpus/" + name + ".digest.json");
       if (!UNREAD.matcher(Files.readString(expected)).find()) {
         tests.add(dynamicTest(name, () -> check(name, expected, folder.resolve("copy.h5"))));
       }
@@ -61,7 +57,7 @@ class CorpusCopyTest {
 
   private static void check(String name, Path expected, Path copy) throws IOException {
     Files.deleteIfExists(copy);
-    Path original = TestFiles.reference().resolve("corpus/" + name);
+    Path original = Samples.reference().resolve("corpus/" + name);
     try (JvolFile source = Jvol.open(original);
         JvolFile target =
             Jvol.create(
@@ -75,10 +71,10 @@ class CorpusCopyTest {
     if (linksOut) {
       options = new String[] {"--contents=1"};
     }
-    assertTrue(Library.newDumpReads(copy, options), "h5dump 2.2");
+    assertTrue(Hdf5Library.newDumpReads(copy, options), "h5dump 2.2");
     if (!COMPLEX.contains(name)) {
       boolean revised = Files.readString(expected).contains("\"revised-reference\"");
-      assertTrue(revised || Library.oldDumpReads(copy, options), "h5dump 1.10");
+      assertTrue(revised || Hdf5Library.oldDumpReads(copy, options), "h5dump 1.10");
       LIBRARY.run(
           copy,
           """
@@ -92,9 +88,9 @@ class CorpusCopyTest {
           add_to(path)
           """
               .formatted(
-                  Library.quote(expected),
-                  Library.quote(TestFiles.reference()),
-                  Library.quote(original),
+                  Hdf5Library.quote(expected),
+                  Hdf5Library.quote(Samples.reference()),
+                  Hdf5Library.quote(original),
                   RETYPED.contains(name) ? 1 : 0));
     }
   }

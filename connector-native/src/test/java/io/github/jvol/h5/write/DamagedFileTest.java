@@ -6,12 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.h5.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,23 +23,19 @@ class DamagedFileTest {
     Random random = new Random(Long.getLong("jvol.seed", 1));
     int rounds = Integer.getInteger("jvol.rounds", 10);
     int refused = 0;
-    try (ZipInputStream samples =
-        new ZipInputStream(getClass().getResourceAsStream("../view/samples.zip"))) {
-      for (ZipEntry entry; (entry = samples.getNextEntry()) != null; ) {
-        byte[] whole = samples.readAllBytes();
-        for (int i = 0;
-            entry.getName().endsWith(".h5") && whole.length < 200_000 && i < rounds;
-            i++) {
-          byte[] damaged = whole.clone();
-          for (int flips = 0; flips < 3; ) {
-            int at = random.nextInt(damaged.length);
-            if (damaged[at] != 0) {
-              damaged[at] ^= (byte) (1 << random.nextInt(8));
-              flips++;
-            }
+    Samples.unpack(folder);
+    for (Path sample : Samples.list(folder)) {
+      byte[] whole = Files.readAllBytes(sample);
+      for (int i = 0; whole.length < 200_000 && i < rounds; i++) {
+        byte[] damaged = whole.clone();
+        for (int flips = 0; flips < 3; ) {
+          int at = random.nextInt(damaged.length);
+          if (damaged[at] != 0) {
+            damaged[at] ^= (byte) (1 << random.nextInt(8));
+            flips++;
           }
-          refused += isRefused(Files.write(folder.resolve("damaged.h5"), damaged)) ? 1 : 0;
         }
+        refused += isRefused(Files.write(folder.resolve("damaged.h5"), damaged)) ? 1 : 0;
       }
     }
     assertTrue(refused > 0);

@@ -1,13 +1,12 @@
 package io.github.jvol.h5.write;
 
+import static io.github.jvol.h5.write.TestFiles.edit;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.Group;
-import io.github.jvol.Jvol;
-import io.github.jvol.JvolFile;
 import io.github.jvol.error.UnsupportedException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,43 +25,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a change keeps, converts and refuses in the library's files. */
 @Tag("interop")
 class ForeignFileTest {
-  private static final Library LIBRARY = new Library();
+  @AutoClose private static final Hdf5Library LIBRARY = new Hdf5Library();
 
   private Path path;
-
-  @AfterAll
-  static void stop() {
-    LIBRARY.close();
-  }
 
   @BeforeEach
   void name(@TempDir Path folder) {
     path = folder.resolve("theirs.h5");
   }
 
-  private void make(String kind, String content) {
-    LIBRARY.run(path, "with create(path, '" + kind + "') as f:\n" + content.indent(2));
-  }
-
-  private void edit(Consumer<Group> changes) {
-    try (JvolFile file = Jvol.edit(TestFiles.at(path))) {
-      file.update(changes);
-    }
-    TestFiles.spoilFreeSpace(path);
-  }
-
   private void assertRefused(String word, Consumer<Group> change) throws IOException {
     byte[] before = Files.readAllBytes(path);
-    String message = assertThrows(UnsupportedException.class, () -> edit(change)).getMessage();
+    String message =
+        assertThrows(UnsupportedException.class, () -> edit(path, change)).getMessage();
     assertTrue(message.contains(word), message);
     assertArrayEquals(before, Files.readAllBytes(path));
   }
 
   @Test
   void userBlockCommentAndOldHeaderAreKept() {
-    make("user-block", "f['d'] = [1, 2]; f.id.set_comment(b'd', b'remark')");
+    LIBRARY.create(path, "user-block", "f['d'] = [1, 2]; f.id.set_comment(b'd', b'remark')");
     LIBRARY.run(path, "with open(path, 'r+b') as raw: raw.write(b'u' * 1024)");
-    edit(root -> IntStream.range(0, 30).forEach(i -> root.get("d").attributes().put("a" + i, i)));
+    edit(
+        path,
+        root -> IntStream.range(0, 30).forEach(i -> root.get("d").attributes().put("a" + i, i)));
     LIBRARY.with(
         path,
         "r",
@@ -75,7 +61,7 @@ class ForeignFileTest {
 
   @Test
   void entriesForgetAConvertedGroupsAddresses() {
-    make("earliest", "f['parent/child/x'] = 1");
+    LIBRARY.create(path, "earliest", "f['parent/child/x'] = 1");
     String cacheType =
         """
         with open(path, 'rb') as raw: data = raw.read()
@@ -84,7 +70,7 @@ class ForeignFileTest {
         """;
     for (String group : List.of("parent/child", "/")) {
       assertEquals("1", LIBRARY.with(path, "r", cacheType.formatted(group)));
-      edit(root -> root.group(group).createGroup("new"));
+      edit(path, root -> root.group(group).createGroup("new"));
       assertEquals("0", LIBRARY.with(path, "r", cacheType.formatted(group)));
     }
     LIBRARY.with(path, "r+", "assert list(f['parent/child']) == ['new', 'x']; f['y'] = 2");
@@ -99,8 +85,9 @@ class ForeignFileTest {
           d = f.create_dataset(f'd{i}', (i // 2 + 1,), 'i4', maxshape=(None,), compression='gzip', fillvalue=5)
           for j in range(12): d.attrs[f'a{j}'] = np.arange(j + 1)
         """;
-    make(kind, content);
+    LIBRARY.create(path, kind, content);
     edit(
+        path,
         root -> {
           root.dataset("d0").resize(4);
           root.dataset("d8").resize(1);
@@ -108,7 +95,7 @@ class ForeignFileTest {
           root.delete("d1");
         });
     LIBRARY.with(path, "r", "assert list(f['d0']) == [5] * 4 and len(f['d2'].attrs['other']) == 4");
-    edit(root -> root.names().forEach(root::delete));
+    edit(path, root -> root.names().forEach(root::delete));
     LIBRARY.run(
         path,
         """
@@ -121,21 +108,23 @@ class ForeignFileTest {
 
   @Test
   void typeWithUncountedUsersSurvivesTheirDeletion() {
-    make(
+    LIBRARY.create(
+        path,
         "earliest",
         """
         f['type'] = np.dtype('i2')
         for name in 'ab': f.create_dataset(name, data=[1], dtype=f['type'])
         for _ in 'ab': call('H5Odecr_refcount', f['type'].id)
         """);
-    edit(root -> root.delete("a"));
-    edit(root -> root.delete("type"));
+    edit(path, root -> root.delete("a"));
+    edit(path, root -> root.delete("type"));
     LIBRARY.with(path, "r", "assert f['b'][0] == 1");
   }
 
   @Test
   void virtualDataFollowsItsSourceButIsNotWritten() throws IOException {
-    make(
+    LIBRARY.create(
+        path,
         "latest",
         """
         f['source'] = [1, 2]
@@ -145,6 +134,7 @@ class ForeignFileTest {
         """);
     assertRefused("virtual", root -> root.dataset("view").write(new int[] {3, 4}));
     edit(
+        path,
         root -> {
           root.dataset("source").write(new int[] {5, 6});
           assertArrayEquals(new int[] {5, 6}, root.dataset("view").readInts());
@@ -155,7 +145,8 @@ class ForeignFileTest {
 
   @Test
   void externalDataAndReadOnlyFiltersAreRefused() throws IOException {
-    make(
+    LIBRARY.create(
+        path,
         "earliest",
         """
         f.create_dataset('outside', data=[1, 2], external=path + '.raw')
@@ -167,7 +158,8 @@ class ForeignFileTest {
 
   @Test
   void unknownMessageIsKeptOrForbidsTheChange() throws IOException {
-    make(
+    LIBRARY.create(
+        path,
         "earliest",
         "for name in 'ab': f[name] = 1; f.id.set_comment(name.encode(), name.encode() * 7)");
     LIBRARY.run(
@@ -179,7 +171,7 @@ class ForeignFileTest {
             raw.seek(data.index(text) - 8); raw.write(bytes([99, 0, 8, 0, flags]))
         """);
     assertRefused("unknown message type 99", root -> root.get("b").attributes().put("x", 1));
-    edit(root -> root.get("a").attributes().put("x", new int[500]));
+    edit(path, root -> root.get("a").attributes().put("x", new int[500]));
     LIBRARY.with(
         path,
         "r",
@@ -191,7 +183,8 @@ class ForeignFileTest {
 
   @Test
   void groupWithFilteredHeapIsConverted() {
-    make(
+    LIBRARY.create(
+        path,
         "latest",
         """
         creation = h5p.create(h5p.GROUP_CREATE)
@@ -199,7 +192,7 @@ class ForeignFileTest {
         g = h5py.Group(h5py.h5g.create(f.id, b'g', gcpl=creation))
         for i in range(50): g[f'n{i}'] = i
         """);
-    edit(root -> root.move("g/n7", "g/seven"));
+    edit(path, root -> root.move("g/n7", "g/seven"));
     LIBRARY.with(path, "r+", "assert len(f['g']) == 50 and f['g/seven'][()] == 7; del f['g/n8']");
   }
 }

@@ -1,5 +1,6 @@
 package io.github.jvol.h5.write;
 
+import static io.github.jvol.h5.write.TestFiles.edit;
 import static io.github.jvol.type.Datatypes.FLOAT32;
 import static io.github.jvol.type.Datatypes.FLOAT64;
 import static io.github.jvol.type.Datatypes.INT16;
@@ -31,7 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -42,14 +43,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What other writers got wrong: the library reads each case, and goes on writing it. */
 @Tag("interop")
 class NewFileTest {
-  private static final Library LIBRARY = new Library();
+  @AutoClose private static final Hdf5Library LIBRARY = new Hdf5Library();
 
   private Path path;
-
-  @AfterAll
-  static void stop() {
-    LIBRARY.close();
-  }
 
   @BeforeEach
   void name(@TempDir Path folder) {
@@ -60,20 +56,13 @@ class NewFileTest {
     Jvol.create(TestFiles.at(path), content).close();
   }
 
-  private void edit(Consumer<Group> changes) {
-    try (JvolFile file = Jvol.edit(TestFiles.at(path))) {
-      file.update(changes);
-    }
-    TestFiles.spoilFreeSpace(path);
-  }
-
   private void h5py(String statements) {
     LIBRARY.with(path, "r+", statements);
   }
 
   private void assertBothDumpsRead() {
-    assertTrue(Library.oldDumpReads(path), "h5dump 1.10");
-    assertTrue(Library.newDumpReads(path), "h5dump 2.2");
+    assertTrue(Hdf5Library.oldDumpReads(path), "h5dump 1.10");
+    assertTrue(Hdf5Library.newDumpReads(path), "h5dump 2.2");
   }
 
   @Test
@@ -99,7 +88,8 @@ class NewFileTest {
         d.resize((31000,)); d[30000:] = 7
         d.resize((20000,))
         """);
-    edit(root -> root.dataset("d").setAll(Selection.slice("2::3"), Memory.of(new int[] {-2})));
+    edit(
+        path, root -> root.dataset("d").setAll(Selection.slice("2::3"), Memory.of(new int[] {-2})));
     h5py(
         """
         d = f['d']
@@ -125,6 +115,7 @@ class NewFileTest {
         """;
     h5py(check + "f['texts'][6:1000] = 'library'");
     edit(
+        path,
         root ->
             root.dataset("texts")
                 .setAll(Selection.slice("6:1000:2"), Memory.of(new String[] {"jvol"})));
@@ -135,9 +126,9 @@ class NewFileTest {
   @ParameterizedTest
   @ValueSource(strings = {"earliest", "latest", "offsets-4"})
   void attributesOver64KiB(String kind) {
-    LIBRARY.run(
-        path, "with create(path, '" + kind + "') as f: f['d'] = 1; f['d'].attrs['old'] = 'kept'");
+    LIBRARY.create(path, kind, " f['d'] = 1; f['d'].attrs['old'] = 'kept'");
     edit(
+        path,
         root -> {
           for (int i = 0; i < 40; i++) {
             root.get("d").attributes().put("big" + i, IntStream.range(i, 20_000).toArray());
@@ -149,10 +140,10 @@ class NewFileTest {
         assert a['old'] == 'kept' and all((a[f'big{i}'] == np.arange(i, 20000)).all() for i in range(40))
         del a['big3']; a['more'] = np.ones(30000)
         """);
-    edit(root -> root.get("d").attributes().delete("big4"));
+    edit(path, root -> root.get("d").attributes().delete("big4"));
     h5py(
         "a = f['d'].attrs; assert len(a) == 40 and a['more'].sum() == 30000 and a['big39'][0] == 39");
-    assertTrue(Library.oldDumpReads(path, "-H") && Library.newDumpReads(path, "-H"));
+    assertTrue(Hdf5Library.oldDumpReads(path, "-H") && Hdf5Library.newDumpReads(path, "-H"));
   }
 
   @Test
@@ -175,7 +166,9 @@ class NewFileTest {
         for i in range(1, 20001): g.id.unlink(b'link %d' % i)
         for i in range(3000): g.id.links.create_soft(b'soft %d' % i, b'/d')
         """);
-    edit(root -> IntStream.rangeClosed(20_001, 99_000).forEach(i -> root.delete("g/link " + i)));
+    edit(
+        path,
+        root -> IntStream.rangeClosed(20_001, 99_000).forEach(i -> root.delete("g/link " + i)));
     h5py(
         """
         g = f['g']
@@ -201,6 +194,7 @@ class NewFileTest {
         f['unlimited'].resize((2, 3)); f['unlimited'][1] = 5
         """);
     edit(
+        path,
         root ->
             assertArrayEquals(new int[] {0, 0, 0, 5, 5, 5}, root.dataset("unlimited").readInts()));
   }
@@ -242,7 +236,7 @@ class NewFileTest {
           root.dataset("compact").write(Selection.slice("5"), new String[] {"none"});
         });
     h5py("for name in 'flat', 'compact', 'chunked': f[name][0] = 'x'; f[name][4] = 'y'");
-    edit(root -> root.dataset("chunked").resize(8));
+    edit(path, root -> root.dataset("chunked").resize(8));
     h5py("f['chunked'][7] = 'z'");
     LIBRARY.with(
         path,
@@ -265,9 +259,9 @@ class NewFileTest {
         });
     h5py(
         "assert h5o.get_info(f['type'].id).rc == 4 and f['a'].id.get_type().committed(); del f['a']");
-    edit(root -> root.delete("type"));
+    edit(path, root -> root.delete("type"));
     h5py("assert h5o.get_info(f['b'].id.get_type()).rc == 2 and f.attrs['c'] == 3");
-    edit(root -> root.attributes().delete("c"));
+    edit(path, root -> root.attributes().delete("c"));
     h5py("assert h5o.get_info(f['b'].id.get_type()).rc == 1; del f['b']");
   }
 
@@ -295,6 +289,7 @@ class NewFileTest {
         assert got == [[101, 102, 111, 112], [119, 100], [100, 101, 118, 119], list(range(100, 120))], got
         """);
     edit(
+        path,
         root -> {
           Dataset data = root.dataset("data");
           root.delete("objects");
@@ -307,7 +302,7 @@ class NewFileTest {
                       new Reference(data.token(), null, Name.of("note"), null),
                       null));
         });
-    String dump = Library.newDump(path);
+    String dump = Hdf5Library.newDump(path);
     String revised = dump.substring(dump.indexOf("DATASET \"revised\""));
     for (String part : List.of("H5T_STD_REF", "(1,2)-(2,2)", "/data/note", "NULL")) {
       assertTrue(revised.contains(part), part + " in " + revised);
@@ -340,6 +335,7 @@ class NewFileTest {
   void slotsInsideCompounds(String kind) {
     LIBRARY.run(path, "create(path, '" + kind + "').close()");
     edit(
+        path,
         root ->
             root.createDataset("p", List.of(new Point((short) 7, "seven", new double[] {1, 2}))));
     h5py(
@@ -354,7 +350,7 @@ class NewFileTest {
         with h5py.File(path, 'w', track_order=True) as f:
           for i in range(30, 0, -1): f.attrs[f'a{i}'] = i
         """);
-    edit(root -> root.attributes().rename("a20", "zz"));
+    edit(path, root -> root.attributes().rename("a20", "zz"));
     h5py(
         """
         assert list(f.attrs) == [f'a{i}' if i != 20 else 'zz' for i in range(30, 0, -1)]

@@ -30,8 +30,8 @@ class PatchOrderTest {
     long seed = Long.getLong("jvol.seed", 1) * 1000 + kind.length();
     RandomSteps steps = new RandomSteps(seed, 15);
     List<Set<String>> seen = new ArrayList<>();
-    try (Library library = new Library()) {
-      library.run(path, "with create(path, '" + kind + "') as f:\n" + RandomSteps.START.indent(2));
+    try (Hdf5Library library = new Hdf5Library()) {
+      library.create(path, kind, RandomSteps.START);
       long[] end = {0};
       Random sample = new Random(seed);
       WatchedStorage.Watcher watcher =

@@ -1,18 +1,16 @@
 package io.github.jvol.h5.write;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
+import io.github.jvol.Group;
+import io.github.jvol.Jvol;
+import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.h5.journal.Journal;
 import io.github.jvol.h5.journal.Transaction;
 import io.github.jvol.h5.storage.FileStorage;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 
 /** What the writer's tests do to whole files. */
 final class TestFiles {
@@ -48,20 +46,11 @@ final class TestFiles {
     }
   }
 
-  /** Returns the reference folder, or skips the test. */
-  static Path reference() {
-    String folder = System.getProperty("jvol.reference", "");
-    assumeTrue(!folder.isEmpty(), "-Djvol.reference=DIR names the folder of the corpus");
-    return Path.of(folder);
-  }
-
-  /** Lists the corpus's files that match {@code -Djvol.files=REGEX}, by default all. */
-  static List<String> corpus() throws IOException {
-    Pattern wanted = Pattern.compile(System.getProperty("jvol.files", ""));
-    return Files.readAllLines(reference().resolve("corpus/MANIFEST.tsv")).stream()
-        .skip(1)
-        .map(line -> line.substring(0, line.indexOf('\t')))
-        .filter(name -> wanted.matcher(name).find())
-        .toList();
+  /** Commits some changes, and then spoils the free space. */
+  static void edit(Path path, Consumer<Group> changes) {
+    try (JvolFile file = Jvol.edit(at(path))) {
+      file.update(changes);
+    }
+    spoilFreeSpace(path);
   }
 }

@@ -40,7 +40,8 @@ final class TwinChanges {
   }
 
   private void note(String statement, Object... texts) {
-    Object[] quoted = Arrays.stream(texts).map(text -> Library.quote(text) + ".encode()").toArray();
+    Object[] quoted =
+        Arrays.stream(texts).map(text -> Hdf5Library.quote(text) + ".encode()").toArray();
     python.append(String.format(Locale.ROOT, statement, quoted)).append('\n');
   }
 

@@ -3,13 +3,10 @@ package io.github.jvol.h5.write;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
-import io.github.jvol.h5.NativeConnector;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.testing.VariedCommits;
 import io.github.jvol.spi.Connector;
-import io.github.jvol.spi.Descriptor;
-import io.github.jvol.spi.Request;
-import io.github.jvol.spi.Store;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -17,32 +14,22 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
 /** The native connector over a file whose reads and writes a test is told of. */
-final class WatchedStorage implements Connector {
+final class WatchedStorage {
   /** Hears of each call, after it has returned, from one thread at a time. */
   interface Watcher {
     void moved(boolean written, long position, int bytes) throws IOException;
   }
 
-  private final Watcher watcher;
-
-  private WatchedStorage(Watcher watcher) {
-    this.watcher = watcher;
-  }
+  private WatchedStorage() {}
 
   static JvolFile edit(Path file, Watcher watcher) {
-    return Jvol.edit(
-        Location.of(new WatchedStorage(watcher), file.toString()).with("sync", "false"));
+    Connector connector =
+        VariedCommits.connectorOf(() -> watched(FileStorage.open(file, true), watcher));
+    return Jvol.edit(Location.of(connector, file.toString()).with("sync", "false"));
   }
 
-  @Override
-  public Descriptor descriptor() {
-    return new NativeConnector().descriptor();
-  }
-
-  @Override
-  public Store open(Request request, boolean writable) {
-    Storage file = FileStorage.open(request.path(), writable);
-    Object watched =
+  private static Storage watched(Storage file, Watcher watcher) {
+    return (Storage)
         Proxy.newProxyInstance(
             Storage.class.getClassLoader(),
             new Class<?>[] {Storage.class},
@@ -61,16 +48,5 @@ final class WatchedStorage implements Connector {
                 throw e.getCause();
               }
             });
-    return NativeConnector.open(request, (Storage) watched, writable);
-  }
-
-  @Override
-  public Store create(Request request, boolean replace) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void delete(Request request) {
-    throw new UnsupportedOperationException();
   }
 }

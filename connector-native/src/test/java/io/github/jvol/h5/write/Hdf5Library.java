@@ -2,11 +2,10 @@ package io.github.jvol.h5.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
+import io.github.jvol.h5.testing.Child;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,15 +15,12 @@ import java.util.List;
 import java.util.Objects;
 
 /** The HDF5 library: h5py in one long-lived process, and two versions of h5dump. */
-final class Library implements AutoCloseable {
-  private Process python = start();
+final class Hdf5Library implements AutoCloseable {
+  private Child python = start();
 
-  private static Process start() {
-    try (InputStream script = Library.class.getResourceAsStream("library.py")) {
-      String program = System.getenv().getOrDefault("JVOL_PYTHON", "python3");
-      return new ProcessBuilder(program, "-c", new String(script.readAllBytes(), UTF_8))
-          .redirectError(Redirect.INHERIT)
-          .start();
+  private static Child start() {
+    try (InputStream script = Hdf5Library.class.getResourceAsStream("library.py")) {
+      return Child.python(new String(script.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -41,26 +37,23 @@ final class Library implements AutoCloseable {
    * Runs statements with the variable {@code path}, and returns what they leave in {@code result}.
    */
   String run(Path path, String statements) {
-    try {
-      String code = "path = " + quote(path) + "\n" + statements;
-      Writer in = python.outputWriter(UTF_8);
-      in.write(Base64.getEncoder().encodeToString(code.getBytes(UTF_8)) + "\n");
-      in.flush();
-      BufferedReader out = python.inputReader(UTF_8);
-      String line = out.readLine();
-      if (line == null) {
-        int status = python.onExit().join().exitValue();
-        python = start();
-        throw new AssertionError("the library died with status " + status + " on " + path);
-      }
-      String answer = new String(Base64.getDecoder().decode(line), UTF_8);
-      if (answer.startsWith("-")) {
-        throw new AssertionError(path + ": " + answer.substring(1));
-      }
-      return answer.substring(1);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    String code = "path = " + quote(path) + "\n" + statements;
+    String line = python.ask(Base64.getEncoder().encodeToString(code.getBytes(UTF_8)));
+    if (line == null) {
+      int status = python.status();
+      python = start();
+      throw new AssertionError("the library died with status " + status + " on " + path);
     }
+    String answer = new String(Base64.getDecoder().decode(line), UTF_8);
+    if (answer.startsWith("-")) {
+      throw new AssertionError(path + ": " + answer.substring(1));
+    }
+    return answer.substring(1);
+  }
+
+  /** Makes a file of one of the kinds in library.py, by statements on {@code f}. */
+  void create(Path path, String kind, String statements) {
+    run(path, "with create(path, '" + kind + "') as f:\n" + statements.indent(2));
   }
 
   /** Runs statements on the open file {@code f}. */
@@ -103,6 +96,6 @@ final class Library implements AutoCloseable {
 
   @Override
   public void close() {
-    python.destroy();
+    python.close();
   }
 }

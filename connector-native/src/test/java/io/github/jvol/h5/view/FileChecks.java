@@ -3,6 +3,7 @@ package io.github.jvol.h5.view;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -15,25 +16,30 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Node;
 import io.github.jvol.error.MissingFilterException;
+import io.github.jvol.h5.testing.Samples;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 
 /** What must hold for any file: it has the digest that libhdf5 gives, and reads alike every way. */
-final class Checks {
+final class FileChecks {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final long MAX_ELEMENTS = 1 << 21;
 
-  private Checks() {}
+  private FileChecks() {}
 
   static void check(Path file, String expectedDigest) throws IOException {
     try (JvolFile open = Jvol.open(file)) {
@@ -155,5 +161,20 @@ final class Checks {
       fields[3][d] = block;
     }
     return Selection.hyperslab(fields[0], fields[1], fields[2], fields[3]);
+  }
+
+  /** Returns a test for each file that has a digest. All the "structures" share one. */
+  static Stream<DynamicTest> digestTests(Path folder) throws IOException {
+    List<DynamicTest> tests = new ArrayList<>();
+    for (Path file : Samples.list(folder)) {
+      String name = file.getFileName().toString();
+      Path digest =
+          folder.resolve(name.replaceFirst("^structures-.*", "structures-0.h5") + ".json");
+      if (Files.exists(digest)) {
+        tests.add(dynamicTest(name, () -> check(file, Files.readString(digest))));
+      }
+    }
+    assertTrue(tests.size() >= 15, "the samples are incomplete");
+    return tests.stream();
   }
 }
