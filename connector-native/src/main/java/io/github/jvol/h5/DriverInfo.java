@@ -3,21 +3,15 @@ package io.github.jvol.h5;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.AddressSpace;
-import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
-import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.format.Superblock;
-import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.journal.Image;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.journal.Journal;
-import io.github.jvol.h5.message.HeaderMessage;
-import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.storage.Storage;
-import io.github.jvol.h5.write.EmptyFile;
+import io.github.jvol.h5.superblock.EmptyFile;
+import io.github.jvol.h5.superblock.Superblock;
+import io.github.jvol.h5.superblock.SuperblockExtension;
 import io.github.jvol.spi.Filters;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,24 +35,12 @@ public record DriverInfo(String name, ByteBuffer content) {
   private static Optional<DriverInfo> parse(Image image) {
     Superblock superblock = Superblock.read(image);
     AddressSpace space = AddressSpace.direct(image, superblock, Filters.of(List::of));
-    if (superblock.driverInfo() != Sizes.UNDEFINED) {
-      String what = "driver information block";
-      Cursor in = space.read(what, superblock.driverInfo(), 16).skip(4);
-      long size = in.u32();
-      return Optional.of(of(in.bytes(8), space.read(what, superblock.driverInfo() + 16, size)));
-    }
-    if (superblock.extension() == Sizes.UNDEFINED) {
+    SuperblockExtension.Driver driver = new SuperblockExtension(space, superblock).driver();
+    if (driver == null) {
       return Optional.empty();
     }
-    return Optional.ofNullable(
-            ObjectHeader.read(space, superblock.extension()).find(MessageType.DRIVER_INFO))
-        .map(message -> message.body().skip(1))
-        .map(in -> of(in.bytes(8), in.slice(in.u16())));
-  }
-
-  private static DriverInfo of(byte[] name, Cursor content) {
-    return new DriverInfo(
-        new String(name, StandardCharsets.US_ASCII), content.buffer(content.size()));
+    Cursor content = driver.content().get();
+    return Optional.of(new DriverInfo(driver.name(), content.buffer(content.size())));
   }
 
   /** Fails unless the storage holds an HDF5 file up to its end-of-file address. */
@@ -96,20 +78,8 @@ public record DriverInfo(String name, ByteBuffer content) {
 
   /** Returns an empty file with this information in a superblock extension. */
   byte[] emptyFile() {
-    byte[] plain = EmptyFile.bytes();
-    int message = 11 + content.remaining();
-    ByteBuffer out =
-        ByteBuffer.allocate(plain.length + 16 + message).order(ByteOrder.LITTLE_ENDIAN).put(plain);
-    out.put("OHDR".getBytes(StandardCharsets.US_ASCII)).put((byte) 2);
-    out.put((byte) 1).putShort((short) (4 + message)); // The flags give the size two bytes.
-    out.put((byte) MessageType.DRIVER_INFO)
-        .putShort((short) message)
-        .put((byte) HeaderMessage.NEVER_SHARE);
-    out.put((byte) 0).put(name.getBytes(StandardCharsets.US_ASCII));
-    out.putShort((short) content.remaining()).put(content.duplicate());
-    out.putInt(Checksum.of(out.array(), plain.length, out.position() - plain.length));
-    // These are the extension's address, the end of the file and the checksum of superblock 2.
-    out.putLong(20, plain.length).putLong(28, out.capacity());
-    return out.putInt(44, Checksum.of(out.array(), 0, 44)).array();
+    byte[] bytes = new byte[content.remaining()];
+    content.duplicate().get(bytes);
+    return EmptyFile.withDriver(name, bytes);
   }
 }

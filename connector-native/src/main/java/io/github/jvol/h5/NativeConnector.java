@@ -6,7 +6,7 @@ import io.github.jvol.h5.journal.Journal;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Lanes;
 import io.github.jvol.h5.storage.Storage;
-import io.github.jvol.h5.write.EmptyFile;
+import io.github.jvol.h5.superblock.EmptyFile;
 import io.github.jvol.h5.write.StorageParts;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;

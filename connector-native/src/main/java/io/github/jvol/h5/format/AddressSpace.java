@@ -1,7 +1,6 @@
 package io.github.jvol.h5.format;
 
 import io.github.jvol.error.CorruptException;
-import io.github.jvol.h5.journal.Image;
 import io.github.jvol.spi.Filters;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
@@ -16,16 +15,37 @@ public class AddressSpace {
   public static final int MAX_STRUCTURE =
       (int) Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / 4);
 
+  /** What the superblock says about all addresses. */
+  public interface Origin {
+    /**
+     * Returns where it lies in the file, which is the size of the user block. Every address counts
+     * from here, whatever the stored base address says, as in libhdf5.
+     */
+    long position();
+
+    /** Returns the position after the last byte that HDF5 readers may use. */
+    long end();
+
+    /** Returns the sizes of addresses and lengths. */
+    Sizes sizes();
+
+    /** Tells whether the HDF5 library has the file open to write, or died with it open. */
+    boolean isMarkedOpen();
+
+    /** Tells whether it writes in SWMR mode, so that the file may change while it is read. */
+    boolean isLive();
+  }
+
   private final Image image;
   private final Image metadata;
-  private final Superblock superblock;
+  final Origin superblock;
   private final Filters filters;
   private final @Nullable StructureCache cache;
 
   AddressSpace(
       Image image,
       Image metadata,
-      Superblock superblock,
+      Origin superblock,
       Filters filters,
       @Nullable StructureCache cache) {
     this.image = image;
@@ -36,7 +56,7 @@ public class AddressSpace {
   }
 
   /** Reads an image that may change, such as a draft: every call goes to it. */
-  public static AddressSpace direct(Image image, Superblock superblock, Filters filters) {
+  public static AddressSpace direct(Image image, Origin superblock, Filters filters) {
     return new AddressSpace(image, image, superblock, filters, null);
   }
 
@@ -45,7 +65,7 @@ public class AddressSpace {
    * whole structures: the writer flushes each before the one that leads to it, so it must be read
    * after that one, and not along with a neighbour.
    */
-  public static AddressSpace cached(Image image, Superblock superblock, Filters filters) {
+  public static AddressSpace cached(Image image, Origin superblock, Filters filters) {
     Image metadata = superblock.isLive() ? image : new PageCache(image);
     return new AddressSpace(image, metadata, superblock, filters, new StructureCache());
   }
@@ -66,11 +86,6 @@ public class AddressSpace {
     }
     // Any read makes the image look at the file's size again.
     image.read(superblock.position(), ByteBuffer.allocate(1));
-  }
-
-  /** Returns the superblock. */
-  public Superblock superblock() {
-    return superblock;
   }
 
   /** Returns the sizes of addresses and lengths. */

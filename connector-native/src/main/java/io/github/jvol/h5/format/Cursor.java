@@ -279,15 +279,15 @@ public final class Cursor {
 
   /** Checks the checksum in the last four bytes against all before them, and returns this. */
   public Cursor verified() {
-    return verified(size() - Checksum.BYTES);
-  }
-
-  /** Checks the checksum that follows the first {@code count} bytes, and returns this. */
-  public Cursor verified(int count) {
-    if (at(count).i32() != Checksum.of(bytes, start, count)) {
+    if (!hasChecksumAfter(size() - Checksum.BYTES)) {
       throw corrupt("fails its checksum");
     }
     return this;
+  }
+
+  /** Tells whether the first {@code count} bytes are followed by their checksum. */
+  public boolean hasChecksumAfter(int count) {
+    return at(count).i32() == Checksum.of(bytes, start, count);
   }
 
   /** Returns a copy of all the bytes, wherever the position is. */

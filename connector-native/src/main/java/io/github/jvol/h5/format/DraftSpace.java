@@ -1,7 +1,5 @@
 package io.github.jvol.h5.format;
 
-import io.github.jvol.h5.journal.Draft;
-import io.github.jvol.h5.journal.Image;
 import io.github.jvol.model.Elements;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -44,9 +42,9 @@ public final class DraftSpace extends AddressSpace {
   }
 
   private DraftSpace(Current current, AddressSpace file) {
-    super(current, current, file.superblock(), file.filters(), null);
+    super(current, current, file.superblock, file.filters(), null);
     this.current = current;
-    base = file.superblock().position();
+    base = file.superblock.position();
   }
 
   public void use(Draft next) {

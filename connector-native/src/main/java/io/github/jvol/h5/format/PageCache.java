@@ -1,6 +1,5 @@
 package io.github.jvol.h5.format;
 
-import io.github.jvol.h5.journal.Image;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;

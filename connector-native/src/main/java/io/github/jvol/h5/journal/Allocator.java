@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 
 /**
  * Hands out the space of one {@link Change}: free ranges first, and otherwise what lies after the
@@ -150,7 +151,7 @@ final class Allocator {
   private UnsupportedException tooLarge() {
     return new UnsupportedException(
         "the file has "
-            + superblock.offsetSize()
+            + superblock.sizes().offsets()
             + "-byte addresses, and cannot grow past "
             + limit
             + " bytes");

@@ -2,6 +2,7 @@ package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

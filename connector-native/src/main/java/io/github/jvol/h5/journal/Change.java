@@ -5,6 +5,7 @@ import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import java.nio.ByteBuffer;
 import java.time.temporal.ChronoField;
 import java.util.List;
@@ -261,7 +262,7 @@ final class Change {
     writer.alertReaders();
     try {
       if (moves) {
-        storage.write(superblock.position, superblock.bytes());
+        storage.write(superblock.position(), superblock.bytes());
       } else {
         storage.write(position, bytes.duplicate());
       }

@@ -2,6 +2,7 @@ package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.SplittableRandom;
@@ -65,22 +66,29 @@ final class Head {
     return new SplittableRandom(value).nextLong();
   }
 
+  static Superblock readSuperblock(Storage storage) {
+    return Superblock.readUnverified((position, count) -> Buffers.read(storage, position, count));
+  }
+
+  private static boolean holds(Storage storage, Superblock superblock) {
+    return superblock
+        .bytes()
+        .equals(Buffers.read(storage, superblock.position(), superblock.patchedBytes()));
+  }
+
   /** Reads the present head. */
   static Head read(Storage storage) {
     for (int waits = 0; ; ) {
-      Superblock superblock = Superblock.read(storage);
+      Superblock superblock = readSuperblock(storage);
       boolean whole = superblock.hasValidChecksum();
-      long end = superblock.end();
-      if (whole && (end < superblock.position + superblock.length() || end > 1L << 62)) {
-        throw new CorruptException("the superblock's end-of-file address is impossible: " + end);
-      }
+      long end = whole ? superblock.end() : 0;
       if (whole && superblock.isLive()) {
         return foreign(superblock, storage.stamp());
       }
       if (whole) {
         storage.expect(end);
       }
-      ByteBuffer bytes = Buffers.read(storage, whole ? end : 0, whole ? Anchor.BYTES : 0);
+      ByteBuffer bytes = Buffers.read(storage, end, whole ? Anchor.BYTES : 0);
       Anchor anchor = Anchor.decode(bytes);
       if (anchor != null
           && anchor.position() == end
@@ -93,7 +101,7 @@ final class Head {
         pause(waits++);
       } else if (!whole) {
         throw new CorruptException("the superblock fails its checksum");
-      } else if (superblock.isIn(storage)
+      } else if (holds(storage, superblock)
           && bytes.equals(Buffers.read(storage, end, Anchor.BYTES))) {
         if (damaged && Anchor.isAtomicAt(end, storage)) {
           storage.expect(
@@ -158,11 +166,11 @@ final class Head {
   boolean isCurrent(Storage storage) {
     if (stamp == null) {
       return anchorBytes.equals(Buffers.read(storage, anchor.position(), Anchor.BYTES))
-          && superblock.isIn(storage);
+          && holds(storage, superblock);
     }
     Storage.Stamp now = storage.stamp();
     return now.size() == stamp.size()
         && (!now.named() || now.modified().equals(stamp.modified()))
-        && superblock.isIn(storage);
+        && holds(storage, superblock);
   }
 }

@@ -5,6 +5,7 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -39,7 +40,7 @@ public final class Journal implements AutoCloseable {
 
   /** Tells whether the storage has an HDF5 signature. */
   public static boolean isHdf5(Storage storage) {
-    return Superblock.locate(storage) >= 0;
+    return Superblock.locate((position, count) -> Buffers.read(storage, position, count)) >= 0;
   }
 
   /**
@@ -85,7 +86,7 @@ public final class Journal implements AutoCloseable {
       storage.write(0, ByteBuffer.wrap(content));
       var random = ThreadLocalRandom.current();
       UUID id = new UUID(random.nextLong(), random.nextLong() ^ storage.stamp().identity());
-      Anchor anchor = Anchor.first(Superblock.read(storage), id, Instant.now());
+      Anchor anchor = Anchor.first(Head.readSuperblock(storage), id, Instant.now());
       storage.write(anchor.position(), anchor.encode());
       return new Journal(storage, true, durable, false);
     } catch (RuntimeException e) {

@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

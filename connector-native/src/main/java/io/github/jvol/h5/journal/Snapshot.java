@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;

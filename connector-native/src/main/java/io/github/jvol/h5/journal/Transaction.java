@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.h5.format.Draft;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
 

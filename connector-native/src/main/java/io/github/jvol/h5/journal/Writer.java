@@ -7,6 +7,7 @@ import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.h5.superblock.Superblock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +84,8 @@ final class Writer {
   }
 
   private void checkAtomic(Superblock superblock) {
-    if (storage.sectorEnd(superblock.position) < superblock.position + superblock.length()) {
+    if (storage.sectorEnd(superblock.position())
+        < superblock.position() + superblock.patchedBytes()) {
       throw new UnsupportedException(
           "the superblock lies across two stripes, so no commit could be atomic; copy the file to change it");
     }
@@ -126,7 +128,7 @@ final class Writer {
       sync();
       superblock = superblock.endingAt(anchor.position());
       anchor = anchor.withFlags(0);
-      storage.write(superblock.position, superblock.bytes());
+      storage.write(superblock.position(), superblock.bytes());
       storage.write(anchor.position(), anchor.encode());
     }
     Head head = new Head(superblock, anchor, anchor.encode());

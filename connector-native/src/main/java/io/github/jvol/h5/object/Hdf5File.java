@@ -5,14 +5,15 @@ import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.DraftSpace;
-import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.format.Superblock;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.journal.Image;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
 import io.github.jvol.h5.sharedmessage.SharedMessageTable;
+import io.github.jvol.h5.superblock.CacheImage;
+import io.github.jvol.h5.superblock.Superblock;
+import io.github.jvol.h5.superblock.SuperblockExtension;
 import io.github.jvol.spi.Filters;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,12 @@ public final class Hdf5File {
   private static final int MAX_SHARING_DEPTH = 8;
 
   private final AddressSpace space;
-  private final @Nullable ObjectHeader extension;
+  private final Superblock superblock;
+  private final SuperblockExtension extension;
 
-  private Hdf5File(AddressSpace space, @Nullable ObjectHeader extension) {
+  private Hdf5File(AddressSpace space, Superblock superblock, SuperblockExtension extension) {
     this.space = space;
+    this.superblock = superblock;
     this.extension = extension;
   }
 
@@ -39,7 +42,7 @@ public final class Hdf5File {
   public static Hdf5File open(Image image, Filters filters) {
     Superblock superblock = Superblock.read(image);
     AddressSpace space = AddressSpace.cached(image, superblock, filters);
-    refuseDriver(space, superblock.driverInfo());
+    refuseDriver(SuperblockExtension.driverBlock(space, superblock));
     if (image.size() < superblock.end() && !superblock.isLive()) {
       throw new CorruptException(
           "the file is cut short: it has "
@@ -47,33 +50,23 @@ public final class Hdf5File {
               + " bytes, and its superblock says "
               + superblock.end());
     }
-    if (superblock.extension() == Sizes.UNDEFINED) {
-      return new Hdf5File(space, null);
-    }
-    ObjectHeader extension = ObjectHeader.read(space, superblock.extension());
-    HeaderMessage driver = extension.find(MessageType.DRIVER_INFO);
-    if (driver != null) {
-      refuseDriver(driver.body().skip(1));
-    }
+    SuperblockExtension extension = new SuperblockExtension(space, superblock);
+    refuseDriver(extension.driverMessage());
     HeaderMessage cache = extension.find(MessageType.CACHE_IMAGE);
     if (cache != null) {
-      space = AddressSpace.cached(CacheImage.over(image, space, cache.body()), superblock, filters);
+      Image restored = CacheImage.over(image, superblock.position(), space, cache.body());
+      space = AddressSpace.cached(restored, superblock, filters);
     }
-    return new Hdf5File(space, extension);
-  }
-
-  private static void refuseDriver(AddressSpace space, long block) {
-    if (block != Sizes.UNDEFINED && block <= space.limit() - 16) {
-      refuseDriver(space.read("driver information block", block, 16).skip(8));
-    }
+    return new Hdf5File(space, superblock, extension);
   }
 
   /** Two drivers spread the addresses over several files (specification II.B). */
-  private static void refuseDriver(Cursor name) {
-    if (name.accept("NCSAfami")) {
+  private static void refuseDriver(SuperblockExtension.@Nullable Driver driver) {
+    String name = driver == null ? "" : driver.name();
+    if (name.equals("NCSAfami")) {
       throw oneOfSeveral("family", "%d in place of the member's number");
     }
-    if (name.accept("NCSAmult")) {
+    if (name.equals("NCSAmult")) {
       throw oneOfSeveral("multi", "its ending, such as -m.h5, left out");
     }
   }
@@ -86,17 +79,7 @@ public final class Hdf5File {
 
   /** Returns the same file as a transaction has it. Nothing that is read is kept. */
   public Hdf5File over(DraftSpace draft) {
-    return new Hdf5File(draft, extension);
-  }
-
-  /** Returns a cursor at the name of the file driver that left information here, or null. */
-  public @Nullable Cursor driverName() {
-    long block = space.superblock().driverInfo();
-    if (block != Sizes.UNDEFINED) {
-      return space.read("driver information block", block, 16).skip(8);
-    }
-    HeaderMessage message = inExtension(MessageType.DRIVER_INFO);
-    return message == null ? null : message.body().skip(1);
+    return new Hdf5File(draft, superblock, extension);
   }
 
   /** Returns the file's bytes. */
@@ -104,29 +87,14 @@ public final class Hdf5File {
     return space;
   }
 
-  /** Returns the superblock extension, or null. */
-  public @Nullable ObjectHeader extension() {
+  /** Returns the superblock. */
+  public Superblock superblock() {
+    return superblock;
+  }
+
+  /** Returns the superblock extension, which may be empty. */
+  public SuperblockExtension extension() {
     return extension;
-  }
-
-  /** Returns half the children of a version 1 B-tree node of a chunk index. */
-  public int chunkK() {
-    return btreeK(0, space.superblock().chunkK());
-  }
-
-  /** Returns half the children of a version 1 B-tree node of a group. */
-  public int groupInternalK() {
-    return btreeK(1, space.superblock().groupInternalK());
-  }
-
-  /** Returns half the entries of a symbol table node. */
-  public int groupLeafK() {
-    return btreeK(2, space.superblock().groupLeafK());
-  }
-
-  private int btreeK(int field, int otherwise) {
-    HeaderMessage values = inExtension(MessageType.BTREE_K);
-    return values == null ? otherwise : values.body().skip(1 + 2L * field).u16();
   }
 
   /** Reads an object header. */
@@ -152,10 +120,6 @@ public final class Hdf5File {
 
   /** Reads the shared message table, which is empty in most files. */
   public SharedMessageTable sharedMessages() {
-    return new SharedMessageTable(space, inExtension(MessageType.SHARED_MESSAGE_TABLE));
-  }
-
-  private @Nullable HeaderMessage inExtension(int type) {
-    return extension == null ? null : extension.find(type);
+    return new SharedMessageTable(space, extension.find(MessageType.SHARED_MESSAGE_TABLE));
   }
 }

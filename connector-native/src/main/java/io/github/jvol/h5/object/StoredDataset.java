@@ -122,6 +122,10 @@ public record StoredDataset(
   /** Opens the index of a chunked dataset. */
   public ChunkIndex index(Hdf5File file) {
     return ChunkIndex.open(
-        file.space(), (LayoutMessage.Chunked) layout, shape, filters.size(), file.chunkK());
+        file.space(),
+        (LayoutMessage.Chunked) layout,
+        shape,
+        filters.size(),
+        file.extension().btreeK().chunks());
   }
 }

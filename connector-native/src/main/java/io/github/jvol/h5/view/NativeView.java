@@ -3,8 +3,8 @@ package io.github.jvol.h5.view;
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.journal.Image;
 import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
@@ -164,7 +164,7 @@ public final class NativeView implements StoreView {
 
   @Override
   public Token root() {
-    return new Token(file().space().superblock().root());
+    return new Token(file().superblock().root());
   }
 
   @Override

@@ -175,7 +175,8 @@ final class DatasetEdit implements DatasetReader {
 
   private BTree1Editor tree(long address) {
     long[] dims = Objects.requireNonNull(info.chunk()).dims();
-    return new BTree1Editor(space, work.file().chunkK(), dims, type.size(), address);
+    return new BTree1Editor(
+        space, work.file().extension().btreeK().chunks(), dims, type.size(), address);
   }
 
   private void openChunks(BTree1Editor tree) {

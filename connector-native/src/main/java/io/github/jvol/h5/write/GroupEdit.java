@@ -2,7 +2,7 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.h5.dense.CatalogKind;
 import io.github.jvol.h5.format.DraftSpace;
-import io.github.jvol.h5.format.Superblock;
+import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.fractalheap.FractalHeap;
 import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.DenseInfo;
@@ -11,6 +11,7 @@ import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.StoredLinks;
+import io.github.jvol.h5.superblock.Superblock;
 import io.github.jvol.h5.symboltable.SymbolTable;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
@@ -114,10 +115,10 @@ final class GroupEdit {
    * @return whether that was the only such entry, so that the table can be freed
    */
   private boolean forgetCachedAddresses() {
-    Superblock superblock = space.superblock();
+    Superblock superblock = work.file().superblock();
     if (header.address() == superblock.root()) {
-      if (superblock.version() < 2) {
-        space.write(superblock.size() - SymbolTable.CACHE_BYTES, new byte[SymbolTable.CACHE_BYTES]);
+      if (superblock.rootCache() != Sizes.UNDEFINED) {
+        space.write(superblock.rootCache(), new byte[SymbolTable.CACHE_BYTES]);
       }
       return header.count() == 1;
     }
@@ -132,7 +133,8 @@ final class GroupEdit {
   }
 
   private void free(SymbolTable table) {
-    table.forEachBlock(work.file().groupLeafK(), work.file().groupInternalK(), work::freeAtEnd);
+    Superblock.BTreeK k = work.file().extension().btreeK();
+    table.forEachBlock(k.symbols(), k.groups(), work::freeAtEnd);
   }
 
   void flush() {

@@ -4,11 +4,12 @@ import io.github.jvol.connectors.chunk.ChunkEdits;
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.element.ElementEncoder;
+import io.github.jvol.h5.format.Draft;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.header.ObjectHeaderEditor;
-import io.github.jvol.h5.journal.Draft;
 import io.github.jvol.h5.object.Hdf5File;
+import io.github.jvol.h5.superblock.ExtensionEditor;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
@@ -58,7 +59,7 @@ final class Workspace {
     Hdf5File stored = Hdf5File.open(draft, filters);
     space = new DraftSpace(draft, stored.space());
     file = stored.over(space);
-    Extension.prepare(space, file);
+    ExtensionEditor.prepare(space, file.extension());
     edits = engine.edit();
     values = new ElementEncoder(space);
     types = new Types(this);
@@ -91,7 +92,7 @@ final class Workspace {
   }
 
   long root() {
-    return space.superblock().root();
+    return file.superblock().root();
   }
 
   /** Returns an object, or null if it has ended. */

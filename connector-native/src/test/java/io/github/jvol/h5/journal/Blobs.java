@@ -2,6 +2,8 @@ package io.github.jvol.h5.journal;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.h5.format.Draft;
+import io.github.jvol.h5.format.Image;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

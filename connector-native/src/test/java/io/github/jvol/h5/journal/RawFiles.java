@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.jvol.h5.format.Checksum;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

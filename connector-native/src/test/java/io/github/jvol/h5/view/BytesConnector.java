@@ -3,7 +3,7 @@ package io.github.jvol.h5.view;
 import io.github.jvol.Location;
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.DeniedException;
-import io.github.jvol.h5.journal.Image;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;

@@ -1,9 +1,9 @@
-package io.github.jvol.h5.object;
+package io.github.jvol.h5.superblock;
 
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.journal.Image;
 import java.nio.ByteBuffer;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -23,12 +23,13 @@ public final class CacheImage implements Image {
     this.entries = entries;
   }
 
-  static Image over(Image image, AddressSpace space, Cursor message) {
-    return new CacheImage(image, space.superblock().position(), entries(space, message));
+  /** Lays the saved structures over an image whose addresses count from a base. */
+  public static Image over(Image image, long base, AddressSpace space, Cursor message) {
+    return new CacheImage(image, base, entries(space, message));
   }
 
   /** Reads the saved structures by their addresses, given the message that points to the block. */
-  public static NavigableMap<Long, Cursor> entries(AddressSpace space, Cursor message) {
+  static NavigableMap<Long, Cursor> entries(AddressSpace space, Cursor message) {
     NavigableMap<Long, Cursor> entries = new TreeMap<>();
     message.version(0, 0);
     long address = message.address();

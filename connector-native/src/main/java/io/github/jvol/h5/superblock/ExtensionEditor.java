@@ -1,42 +1,38 @@
-package io.github.jvol.h5.write;
+package io.github.jvol.h5.superblock;
 
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
-import io.github.jvol.h5.object.CacheImage;
-import io.github.jvol.h5.object.Hdf5File;
 import java.util.Arrays;
 
 /** What the superblock extension (specification II.C) asks of a writer before any other change. */
-final class Extension {
+public final class ExtensionEditor {
   private static final int MANAGERS_AND_AGGREGATORS = 0;
   private static final int PAGED = 1;
   private static final int OLD_PERSISTENT = 1;
   private static final int OLD_TRANSIENT = 2;
 
-  private Extension() {}
+  private ExtensionEditor() {}
 
   /**
    * Patches away what would let libhdf5 misread our changes.
    *
    * @throws UnsupportedException if the file cannot be changed safely
    */
-  static void prepare(DraftSpace space, Hdf5File file) {
-    ObjectHeader extension = file.extension();
-    Cursor driver = file.driverName();
+  public static void prepare(DraftSpace space, SuperblockExtension extension) {
+    SuperblockExtension.Driver driver = extension.driver();
     // Subfiling only records how the bytes are striped, which no change affects.
-    if (driver != null && !driver.accept("Subfilin")) {
+    if (driver != null && !driver.name().equals("Subfilin")) {
       throw new UnsupportedException(
           "the file has a file driver's information, so only that driver can change it; copy it");
     }
-    if (extension != null) {
-      ObjectHeaderEditor header = new ObjectHeaderEditor(space, extension);
+    if (extension.header != null) {
+      ObjectHeaderEditor header = new ObjectHeaderEditor(space, extension.header);
       header.checkWritable();
       dissolveCacheImage(space, header);
       simplifyFileSpace(space, header);

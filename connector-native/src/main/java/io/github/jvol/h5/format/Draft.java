@@ -1,4 +1,4 @@
-package io.github.jvol.h5.journal;
+package io.github.jvol.h5.format;
 
 import java.nio.ByteBuffer;
 
