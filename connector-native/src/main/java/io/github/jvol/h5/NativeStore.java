@@ -5,8 +5,10 @@ import io.github.jvol.error.StaleException;
 import io.github.jvol.h5.journal.Journal;
 import io.github.jvol.h5.journal.Snapshot;
 import io.github.jvol.h5.journal.Transaction;
+import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.view.NativeView;
+import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.h5.write.Editor;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
@@ -22,22 +24,27 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file: the journal supplies each epoch's bytes, and the format layer their meaning. */
 final class NativeStore implements Store {
-  private final Request request;
+
   private final Storage storage;
   private final Journal journal;
-  private final ChunkEngine engine;
+  private final ReadContext context;
   private final AtomicReference<@Nullable Committed> lastCommit = new AtomicReference<>();
 
   NativeStore(Request request, Storage storage, Journal journal) {
     this.storage = storage;
-    this.request = request;
+
     this.journal = journal;
-    this.engine = new ChunkEngine(request);
+    this.context =
+        new ReadContext(
+            request,
+            new ChunkEngine(request),
+            other -> NativeConnector.open(other, FileStorage.open(other.path(), false), false),
+            path -> FileStorage.open(path, false));
   }
 
   @Override
   public FileId id() {
-    return request.id();
+    return context.request().id();
   }
 
   @Override
@@ -62,7 +69,7 @@ final class NativeStore implements Store {
   }
 
   private NativeView viewOf(Snapshot snapshot) {
-    return NativeView.open(snapshot, snapshot.epoch(), request, engine);
+    return NativeView.open(snapshot, snapshot.epoch(), context);
   }
 
   @Override
@@ -97,7 +104,7 @@ final class NativeStore implements Store {
     private final Transaction draft;
 
     NativeTransaction(Transaction draft, @Nullable Editor previous) {
-      super(draft, draft.base().epoch(), request, engine, previous);
+      super(draft, draft.base().epoch(), context, previous);
       this.draft = draft;
     }
 
@@ -111,7 +118,7 @@ final class NativeStore implements Store {
       finish();
       Snapshot made = draft.commit();
       lastCommit.set(new Committed(made.epoch(), this));
-      return new NativeView(made, made.epoch(), request, engine);
+      return new NativeView(made, made.epoch(), context);
     }
 
     @Override
@@ -142,7 +149,7 @@ final class NativeStore implements Store {
 
   @Override
   public void close() {
-    engine.close();
+    context.engine().close();
     journal.close();
   }
 }

@@ -1,6 +1,5 @@
 package io.github.jvol.h5.view;
 
-import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.object.Hdf5File;
@@ -9,7 +8,6 @@ import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Region;
-import io.github.jvol.spi.Request;
 import io.github.jvol.spi.StoreView;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -24,14 +22,14 @@ public interface DatasetReader {
    * @param objects where a virtual dataset finds the sources that are in its own file
    */
   static DatasetReader open(
-      Hdf5File file, StoredDataset stored, StoreView objects, Request request, ChunkEngine engine) {
+      Hdf5File file, StoredDataset stored, StoreView objects, ReadContext context) {
     if (stored.layout() instanceof LayoutMessage.Virtual layout) {
       return new VirtualDataset(
-          stored.info(file), VirtualMapping.readAll(file.space(), layout), objects, request);
+          stored.info(file), VirtualMapping.readAll(file.space(), layout), objects, context);
     }
     return stored.layout() instanceof LayoutMessage.Chunked
-        ? new ChunkedDataset(file, stored, engine)
-        : new FlatDataset(file, stored, request);
+        ? new ChunkedDataset(file, stored, context.engine())
+        : new FlatDataset(file, stored, context);
   }
 
   /** Carries out {@link StoreView#dataset}. */

@@ -8,9 +8,7 @@ import io.github.jvol.h5.format.LongMath;
 import io.github.jvol.h5.localheap.LocalHeap;
 import io.github.jvol.h5.message.ExternalFilesMessage;
 import io.github.jvol.h5.message.ExternalFilesMessage.Segment;
-import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
-import io.github.jvol.spi.Request;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +18,11 @@ import java.util.List;
 final class ExternalStorage implements ByteRange {
   private final LocalHeap names;
   private final List<Segment> segments;
-  private final Request request;
+  private final ReadContext context;
 
-  ExternalStorage(AddressSpace space, ExternalFilesMessage message, long bytes, Request request) {
-    this.request = request;
+  ExternalStorage(
+      AddressSpace space, ExternalFilesMessage message, long bytes, ReadContext context) {
+    this.context = context;
     names = new LocalHeap(space, message.heap());
     segments = message.segments();
     long room =
@@ -52,11 +51,11 @@ final class ExternalStorage implements ByteRange {
   }
 
   private void read(Segment segment, long skip, ByteBuffer into) {
-    Path path = request.neighbour(names.name(segment.name()).toString());
+    Path path = context.request().neighbour(names.name(segment.name()).toString());
     if (!Files.isRegularFile(path)) {
       throw new NotFoundException("there is no external data file " + path);
     }
-    try (Storage file = FileStorage.open(path, false)) {
+    try (Storage file = context.rawFiles().apply(path)) {
       if (skip < file.stamp().size() - segment.offset()) {
         file.read(segment.offset() + skip, into);
       }

@@ -13,7 +13,6 @@ import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.Elements;
 import io.github.jvol.space.Region;
-import io.github.jvol.spi.Request;
 import io.github.jvol.type.Datatype;
 import java.util.OptionalLong;
 
@@ -29,12 +28,12 @@ final class FlatDataset implements DatasetReader {
 
   private final AddressSpace space;
   private final StoredDataset stored;
-  private final Request request;
+  private final ReadContext context;
   private final DatasetInfo info;
 
-  FlatDataset(Hdf5File file, StoredDataset stored, Request request) {
+  FlatDataset(Hdf5File file, StoredDataset stored, ReadContext context) {
     this.stored = stored;
-    this.request = request;
+    this.context = context;
     space = file.space();
     info = stored.info(file);
   }
@@ -73,7 +72,7 @@ final class FlatDataset implements DatasetReader {
   private ByteRange range() {
     long bytes = stored.bytes();
     if (stored.external() != null) {
-      return new ExternalStorage(space, stored.external(), bytes, request);
+      return new ExternalStorage(space, stored.external(), bytes, context);
     }
     if (stored.layout() instanceof LayoutMessage.Contiguous block) {
       block.check(space, bytes);

@@ -1,6 +1,5 @@
 package io.github.jvol.h5.view;
 
-import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.format.Image;
@@ -25,7 +24,6 @@ import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Region;
-import io.github.jvol.spi.Request;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
 import java.util.List;
@@ -47,8 +45,7 @@ public final class NativeView implements StoreView {
 
   private final Image image;
   private final Epoch epoch;
-  private final Request request;
-  private final ChunkEngine engine;
+  private final ReadContext context;
   private volatile @Nullable Hdf5File opened;
 
   /** These are never dropped, because their extent must not follow a source that grows. */
@@ -82,11 +79,10 @@ public final class NativeView implements StoreView {
    * Makes a view that is opened by its first use. Most commits' views are never read, and once an
    * epoch exists, no failure to read it may pass for a failure to commit it.
    */
-  public NativeView(Image image, Epoch epoch, Request request, ChunkEngine engine) {
+  public NativeView(Image image, Epoch epoch, ReadContext context) {
     this.image = image;
     this.epoch = epoch;
-    this.request = request;
-    this.engine = engine;
+    this.context = context;
   }
 
   /**
@@ -94,8 +90,8 @@ public final class NativeView implements StoreView {
    *
    * @throws CorruptException if it is not HDF5, is cut short or has no root group
    */
-  public static NativeView open(Image image, Epoch epoch, Request request, ChunkEngine engine) {
-    NativeView view = new NativeView(image, epoch, request, engine);
+  public static NativeView open(Image image, Epoch epoch, ReadContext context) {
+    NativeView view = new NativeView(image, epoch, context);
     ObjectHeader root = view.openObject(view.root()).header;
     if (root.kind() != ObjectKind.GROUP) {
       throw root.corrupt("is the file's root, but not a group");
@@ -111,7 +107,7 @@ public final class NativeView implements StoreView {
   private synchronized Hdf5File openFile() {
     Hdf5File file = opened;
     if (file == null) {
-      file = Hdf5File.open(image, request.filters());
+      file = Hdf5File.open(image, context.request().filters());
       opened = file;
     }
     return file;
@@ -246,7 +242,7 @@ public final class NativeView implements StoreView {
     }
     if (reader == null) {
       StoredDataset stored = StoredDataset.read(file(), object.header);
-      reader = DatasetReader.open(file(), stored, this, request, engine);
+      reader = DatasetReader.open(file(), stored, this, context);
       if (reader instanceof VirtualDataset opened) {
         reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, opened), opened);
       }

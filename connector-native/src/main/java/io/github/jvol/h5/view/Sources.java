@@ -1,15 +1,12 @@
 package io.github.jvol.h5.view;
 
-import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.CorruptException;
-import io.github.jvol.h5.journal.Journal;
-import io.github.jvol.h5.journal.Snapshot;
-import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
 import io.github.jvol.spi.Request;
+import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,14 +42,16 @@ final class Sources implements AutoCloseable {
   /** An object of some file. It can be used until the next call of {@link #find}. */
   record Source(StoreView view, Request request, Token token) {}
 
-  private record OpenFile(Journal journal, ChunkEngine engine, Source root) {}
+  private record OpenFile(Store store, Source root) {}
 
+  private final ReadContext context;
   private final Source home;
   private final Map<Path, OpenFile> open = new HashMap<>();
   private int linksLeft;
 
-  Sources(StoreView objects, Request request) {
-    home = new Source(objects, request, objects.root());
+  Sources(StoreView objects, ReadContext context) {
+    this.context = context;
+    home = new Source(objects, context.request(), objects.root());
     if (DEPTH.get() == MAX_DEPTH) {
       throw new CorruptException(
           "virtual datasets are one another's sources in a circle, or " + MAX_DEPTH + " deep");
@@ -83,21 +82,19 @@ final class Sources implements AutoCloseable {
       return null;
     }
     Request request = from.request().withName(path.toString());
-    Journal journal = null;
+    Store store = null;
     try {
-      journal = Journal.open(FileStorage.open(path, false), false, false);
-      ChunkEngine engine = new ChunkEngine(request);
-      Snapshot bytes = journal.latest();
-      StoreView view = NativeView.open(bytes, bytes.epoch(), request, engine);
+      store = context.stores().apply(request);
+      StoreView view = store.latest();
       Source root = new Source(view, request, view.root());
-      open.put(path, new OpenFile(journal, engine, root));
+      open.put(path, new OpenFile(store, root));
       OPEN_IN_ALL.incrementAndGet();
       return root;
     } catch (CorruptException e) {
       throw new CorruptException("the virtual source " + path + ": " + e.reason(), e);
     } finally {
-      if (journal != null && !open.containsKey(path)) {
-        journal.close();
+      if (store != null && !open.containsKey(path)) {
+        store.close();
       }
     }
   }
@@ -135,10 +132,7 @@ final class Sources implements AutoCloseable {
 
   private void closeFiles() {
     OPEN_IN_ALL.addAndGet(-open.size());
-    for (OpenFile file : open.values()) {
-      file.engine().close();
-      file.journal().close();
-    }
+    open.values().forEach(file -> file.store().close());
     open.clear();
   }
 

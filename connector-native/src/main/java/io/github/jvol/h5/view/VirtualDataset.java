@@ -8,7 +8,6 @@ import io.github.jvol.model.ElementSink;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
-import io.github.jvol.spi.Request;
 import io.github.jvol.spi.StoreView;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,19 +27,19 @@ final class VirtualDataset implements DatasetReader {
   private final DatasetInfo info;
   private final boolean unlimited;
   private final StoreView objects;
-  private final Request request;
+  private final ReadContext context;
   private final List<VirtualPart> parts = new ArrayList<>();
 
   VirtualDataset(
-      DatasetInfo stored, List<VirtualMapping> mappings, StoreView objects, Request request) {
+      DatasetInfo stored, List<VirtualMapping> mappings, StoreView objects, ReadContext context) {
     this.objects = objects;
-    this.request = request;
+    this.context = context;
     unlimited = mappings.stream().anyMatch(VirtualMapping::isUnlimited);
     Shape shape = stored.shape();
     long[] needed = new long[shape.rank()];
     boolean[] followsSources = new boolean[shape.rank()];
     List<Limited> limited = new ArrayList<>();
-    try (Sources sources = new Sources(objects, request)) {
+    try (Sources sources = new Sources(objects, context)) {
       for (VirtualMapping mapping : mappings) {
         long[] bounds = mapping.target().bounds();
         if (bounds.length > 0 && bounds.length != shape.rank()) {
@@ -115,7 +114,7 @@ final class VirtualDataset implements DatasetReader {
 
   @Override
   public void read(Region region, ElementSink sink) {
-    try (Sources sources = new Sources(objects, request)) {
+    try (Sources sources = new Sources(objects, context)) {
       WantedRuns.inBatches(
           region,
           wanted -> {

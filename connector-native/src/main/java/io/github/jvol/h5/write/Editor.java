@@ -1,6 +1,5 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Draft;
@@ -15,6 +14,7 @@ import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.StoredAttributes;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.h5.view.DatasetReader;
+import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
@@ -30,7 +30,6 @@ import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
-import io.github.jvol.spi.Request;
 import io.github.jvol.spi.SharedWrites;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.type.Datatype;
@@ -53,8 +52,7 @@ public abstract class Editor implements StoreTransaction {
   private static final int MAX_READERS = 256;
 
   private final Epoch base;
-  private final Request request;
-  private final ChunkEngine engine;
+  private final ReadContext context;
   private final Workspace work;
   private final DraftSpace space;
 
@@ -70,12 +68,10 @@ public abstract class Editor implements StoreTransaction {
    * @param previous the editor whose commit made that epoch, if it is at hand; it is used up
    * @throws UnsupportedException before any write, if the file cannot be changed safely
    */
-  protected Editor(
-      Draft draft, Epoch base, Request request, ChunkEngine engine, @Nullable Editor previous) {
+  protected Editor(Draft draft, Epoch base, ReadContext context, @Nullable Editor previous) {
     this.base = base;
-    this.request = request;
-    this.engine = engine;
-    work = previous == null ? new Workspace(draft, request.filters(), engine) : previous.work;
+    this.context = context;
+    work = previous == null ? new Workspace(draft, context) : previous.work;
     space = work.space();
     space.use(draft);
   }
@@ -119,7 +115,7 @@ public abstract class Editor implements StoreTransaction {
     }
     DatasetReader reader = readers.get(token);
     if (reader == null) {
-      reader = DatasetReader.open(work.file(), stored, this, request, engine);
+      reader = DatasetReader.open(work.file(), stored, this, context);
       if (readers.size() == MAX_READERS) {
         readers.clear();
       }

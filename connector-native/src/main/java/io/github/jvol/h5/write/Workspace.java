@@ -1,7 +1,6 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.connectors.chunk.ChunkEdits;
-import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.element.ElementEncoder;
 import io.github.jvol.h5.format.Draft;
@@ -10,10 +9,10 @@ import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.object.Hdf5File;
 import io.github.jvol.h5.superblock.ExtensionEditor;
+import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
-import io.github.jvol.spi.Filters;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -55,12 +54,12 @@ final class Workspace {
   private long weight;
   private boolean hasFresh;
 
-  Workspace(Draft draft, Filters filters, ChunkEngine engine) {
-    Hdf5File stored = Hdf5File.open(draft, filters);
+  Workspace(Draft draft, ReadContext context) {
+    Hdf5File stored = Hdf5File.open(draft, context.request().filters());
     space = new DraftSpace(draft, stored.space());
     file = stored.over(space);
     ExtensionEditor.prepare(space, file.extension());
-    edits = engine.edit();
+    edits = context.engine().edit();
     values = new ElementEncoder(space);
     types = new Types(this);
     lifetimes = new Lifetimes(this);

@@ -3,7 +3,9 @@ package io.github.jvol.h5.view;
 import io.github.jvol.Location;
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.DeniedException;
+import io.github.jvol.h5.NativeConnector;
 import io.github.jvol.h5.format.Image;
+import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
@@ -56,7 +58,13 @@ final class BytesConnector implements Connector {
   @Override
   public Store open(Request request, boolean writable) {
     ChunkEngine engine = new ChunkEngine(request);
-    StoreView view = NativeView.open(image(bytes), EPOCH, request, engine);
+    ReadContext context =
+        new ReadContext(
+            request,
+            engine,
+            other -> new NativeConnector().open(other, false),
+            path -> FileStorage.open(path, false));
+    StoreView view = NativeView.open(image(bytes), EPOCH, context);
     return (Store)
         java.lang.reflect.Proxy.newProxyInstance(
             getClass().getClassLoader(),
