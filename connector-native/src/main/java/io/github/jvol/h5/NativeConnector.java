@@ -7,7 +7,7 @@ import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Lanes;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.superblock.EmptyFile;
-import io.github.jvol.h5.write.StorageParts;
+import io.github.jvol.h5.write.LentSpaceWriter;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
@@ -73,7 +73,7 @@ public final class NativeConnector implements Connector {
 
   /** Joins the transaction that is open on some storage. The writer owns the storage. */
   public static PartWriter join(Request request, Storage storage, Lanes lanes) {
-    return new StorageParts(request, storage, lanes);
+    return new LentSpaceWriter(request, storage, lanes);
   }
 
   @Override

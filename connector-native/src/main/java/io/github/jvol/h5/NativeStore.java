@@ -2,14 +2,14 @@ package io.github.jvol.h5;
 
 import io.github.jvol.connectors.chunk.ChunkEngine;
 import io.github.jvol.error.StaleException;
+import io.github.jvol.h5.journal.EpochImage;
 import io.github.jvol.h5.journal.Journal;
-import io.github.jvol.h5.journal.Snapshot;
-import io.github.jvol.h5.journal.Transaction;
+import io.github.jvol.h5.journal.LockedDraft;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.view.NativeView;
 import io.github.jvol.h5.view.ReadContext;
-import io.github.jvol.h5.write.Editor;
+import io.github.jvol.h5.write.FileEditor;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
 import io.github.jvol.spi.Request;
@@ -49,7 +49,7 @@ final class NativeStore implements Store {
 
   @Override
   public StoreView latest() {
-    for (Snapshot newest = journal.latest(); ; ) {
+    for (EpochImage newest = journal.latest(); ; ) {
       try {
         return viewOf(newest);
       } catch (StaleException e) {
@@ -68,7 +68,7 @@ final class NativeStore implements Store {
     return viewOf(journal.at(epoch));
   }
 
-  private NativeView viewOf(Snapshot snapshot) {
+  private NativeView viewOf(EpochImage snapshot) {
     return NativeView.open(snapshot, snapshot.epoch(), context);
   }
 
@@ -79,7 +79,7 @@ final class NativeStore implements Store {
 
   @Override
   public StoreTransaction begin() {
-    Transaction draft = journal.begin();
+    LockedDraft draft = journal.begin();
     try {
       Committed last = lastCommit.getAndSet(null);
       return new NativeTransaction(
@@ -91,7 +91,7 @@ final class NativeStore implements Store {
   }
 
   /** An epoch that this handle made, and its editor, which still knows the objects it touched. */
-  private record Committed(Epoch epoch, Editor editor) {
+  private record Committed(Epoch epoch, FileEditor editor) {
     /** Spelled out, since a record's own {@code equals} is slow until it has been compiled. */
     boolean is(Epoch other) {
       return epoch.number() == other.number()
@@ -100,10 +100,10 @@ final class NativeStore implements Store {
     }
   }
 
-  private final class NativeTransaction extends Editor {
-    private final Transaction draft;
+  private final class NativeTransaction extends FileEditor {
+    private final LockedDraft draft;
 
-    NativeTransaction(Transaction draft, @Nullable Editor previous) {
+    NativeTransaction(LockedDraft draft, @Nullable FileEditor previous) {
       super(draft, draft.base().epoch(), context, previous);
       this.draft = draft;
     }
@@ -116,7 +116,7 @@ final class NativeStore implements Store {
     @Override
     public StoreView commit() {
       finish();
-      Snapshot made = draft.commit();
+      EpochImage made = draft.commit();
       lastCommit.set(new Committed(made.epoch(), this));
       return new NativeView(made, made.epoch(), context);
     }

@@ -3,12 +3,12 @@ package io.github.jvol.h5.dense;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.fractalheap.FractalHeap;
-import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.message.DenseInfo;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
+import io.github.jvol.h5.objectheader.ObjectHeader;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between an object's links and its attributes, down to their B-trees' records. */

@@ -14,10 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * StoredLinks or attributes in a fractal heap, with an index of names and perhaps one of their
- * order.
- */
+/** Links or attributes in a fractal heap, with an index of names and perhaps one of their order. */
 public final class DenseStorageEditor {
 
   private final CatalogKind kind;

@@ -23,8 +23,8 @@ public interface Draft extends Image {
   long allocateZeroed(long bytes);
 
   /**
-   * Gives up space that the next epoch does not use, whoever allocated it. DraftSpace from an
-   * earlier epoch stays as it is until that epoch is pruned.
+   * Gives up space that the next epoch does not use, whoever allocated it. Space from an earlier
+   * epoch stays as it is until that epoch is pruned.
    */
   void free(long position, long bytes);
 
@@ -41,10 +41,9 @@ public interface Draft extends Image {
   long fit(long least, long most);
 
   /**
-   * Writes the buffer's remaining bytes, which the caller may then reuse. DraftSpace that this
-   * draft allocated is written directly. A write to any other space is held back as a
-   * <em>patch</em> and applied after the commit point, in the order of the calls: each must leave
-   * valid HDF5 behind.
+   * Writes the buffer's remaining bytes, which the caller may then reuse. Space that this draft
+   * allocated is written directly. A write to any other space is held back as a <em>patch</em> and
+   * applied after the commit point, in the order of the calls: each must leave valid HDF5 behind.
    */
   void write(long position, ByteBuffer from);
 

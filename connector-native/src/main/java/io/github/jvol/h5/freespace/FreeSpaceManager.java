@@ -14,9 +14,9 @@ import java.util.TreeSet;
 
 /**
  * The free space inside a fractal heap's direct blocks, kept in libhdf5's free-space manager
- * (specification III.H), so that each library reuses what the other left. DraftSpace that is not
- * listed is merely not reused: that goes for blocks that were skipped, and for the smallest of very
- * many holes, which would make every change cost as much as their list.
+ * (specification III.H), so that each library reuses what the other left. Space that is not listed
+ * is merely not reused: that goes for blocks that were skipped, and for the smallest of very many
+ * holes, which would make every change cost as much as their list.
  */
 public final class FreeSpaceManager {
   private static final int MAX_STORED = 1024;

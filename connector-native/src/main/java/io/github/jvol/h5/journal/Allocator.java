@@ -6,8 +6,9 @@ import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.superblock.Superblock;
 
 /**
- * Hands out the space of one {@link Change}: free ranges first, and otherwise what lies after the
- * anchor. It knows which bytes are fresh, that is, used by no kept epoch. It is thread-safe.
+ * Hands out the space of one {@link JournalUpdate}: free ranges first, and otherwise what lies
+ * after the anchor. It knows which bytes are fresh, that is, used by no kept epoch. It is
+ * thread-safe.
  */
 final class Allocator {
   private static final long MAX_SLACK = 1 << 20;
@@ -24,7 +25,7 @@ final class Allocator {
 
   private long frontier;
 
-  Allocator(Storage storage, FreeSpace free, Head head) {
+  Allocator(Storage storage, FreeSpace free, FileHead head) {
     this.storage = storage;
     this.free = free;
     this.superblock = head.superblock;

@@ -28,9 +28,9 @@ record Anchor(
     long time,
     long oldest,
     long retention,
-    Block undo,
-    Block redo,
-    Block freeLog,
+    BlockPointer undo,
+    BlockPointer redo,
+    BlockPointer freeLog,
     int freeLogCapacity) {
   static final int BYTES = 128;
   static final int VERSION = 1;
@@ -40,7 +40,7 @@ record Anchor(
 
   /** Returns the anchor of a history that has only epoch 0. */
   static Anchor first(Superblock superblock, UUID history, Instant time) {
-    Block none = Block.NONE;
+    BlockPointer none = BlockPointer.NONE;
     return new Anchor(
         superblock.end(), superblock.flags(), history, 0, micros(time), 0, 0, none, none, none, 0);
   }
@@ -86,9 +86,9 @@ record Anchor(
             in.getLong(),
             in.getLong(),
             in.getLong(),
-            Block.decode(in),
-            Block.decode(in),
-            Block.decode(in),
+            BlockPointer.decode(in),
+            BlockPointer.decode(in),
+            BlockPointer.decode(in),
             in.getInt());
     return anchor.oldest >= 0 && anchor.oldest <= anchor.epoch && anchor.retention >= 0
         ? anchor
@@ -127,7 +127,7 @@ record Anchor(
   }
 
   /** Returns this anchor one epoch on. Times rise even if the clock is set back. */
-  Anchor nextEpoch(Block newUndo) {
+  Anchor nextEpoch(BlockPointer newUndo) {
     long now = Math.max(time + 1, micros(Instant.now()));
     return new Anchor(
         position,
@@ -175,7 +175,7 @@ record Anchor(
   }
 
   /** Returns this anchor as a commit stores it. */
-  Anchor placed(long newPosition, Block newRedo, Block log, int logCapacity) {
+  Anchor placed(long newPosition, BlockPointer newRedo, BlockPointer log, int logCapacity) {
     return new Anchor(
         newPosition, 0, history, epoch, time, oldest, retention, undo, newRedo, log, logCapacity);
   }

@@ -42,7 +42,7 @@ final class FreeSpace {
   /** Entries not yet stored: a start and a length, which is negative for space taken. */
   private ByteBuffer changes = Buffers.allocate(256);
 
-  private Block log = Block.NONE;
+  private BlockPointer log = BlockPointer.NONE;
   private int capacity;
 
   /** Reads an anchor's log. A damaged one counts as empty, which only wastes the space. */
@@ -185,7 +185,7 @@ final class FreeSpace {
     return changes.position() > 0;
   }
 
-  Block log() {
+  BlockPointer log() {
     return log;
   }
 
@@ -212,7 +212,7 @@ final class FreeSpace {
     for (Range range : byStart.values()) {
       note(range.start, range.length);
     }
-    log = new Block(position, 0, 0);
+    log = new BlockPointer(position, 0, 0);
     capacity = newCapacity;
     crc.reset();
   }
@@ -222,19 +222,19 @@ final class FreeSpace {
    *
    * @return where the rider is, unless it is empty
    */
-  Block store(WriteBuffer out, ByteBuffer rider) {
+  BlockPointer store(WriteBuffer out, ByteBuffer rider) {
     long end = log.position() + log.length();
-    Block riding = Block.NONE;
+    BlockPointer riding = BlockPointer.NONE;
     if (rider.hasRemaining()) {
       changes = Buffers.withRoom(changes, ENTRY_BYTES + rider.remaining());
       changes.putLong(RIDER).putLong(rider.remaining());
-      riding = new Block(end + changes.position(), rider.remaining(), Buffers.crc(rider));
+      riding = new BlockPointer(end + changes.position(), rider.remaining(), Buffers.crc(rider));
       changes.put(rider);
     }
     int length = changes.position();
     crc.update(changes.array(), changes.arrayOffset(), length);
     out.write(end, changes.flip());
-    log = new Block(log.position(), log.length() + length, (int) crc.getValue());
+    log = new BlockPointer(log.position(), log.length() + length, (int) crc.getValue());
     changes.clear();
     return riding;
   }

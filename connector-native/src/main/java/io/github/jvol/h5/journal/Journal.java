@@ -22,20 +22,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Journal implements AutoCloseable {
   private final Storage storage;
-  private final Heads heads;
-  private final History history;
-  private final @Nullable Writer writer;
+  private final HeadTracker heads;
+  private final UndoChain history;
+  private final @Nullable JournalWriter writer;
 
   private Journal(Storage storage, boolean writable, boolean durable, boolean published) {
     this.storage = storage;
-    this.heads = new Heads(storage, Head.read(storage));
-    this.history = new History(storage);
-    this.writer = writable ? new Writer(storage, heads, durable, published) : null;
+    this.heads = new HeadTracker(storage, FileHead.read(storage));
+    this.history = new UndoChain(storage);
+    this.writer = writable ? new JournalWriter(storage, heads, durable, published) : null;
   }
 
   /** Fails as {@link #open} would for a file that is not HDF5 or is cut short. */
   public static void check(Storage storage) {
-    Head.read(storage);
+    FileHead.read(storage);
   }
 
   /** Tells whether the storage has an HDF5 signature. */
@@ -53,7 +53,7 @@ public final class Journal implements AutoCloseable {
     try {
       Journal journal = new Journal(storage, writable, durable, true);
       if (writable) {
-        Writer.checkNotMarked(journal.heads.surveyed());
+        JournalWriter.checkNotMarked(journal.heads.surveyed());
         journal.finishCommit();
       }
       return journal;
@@ -86,7 +86,7 @@ public final class Journal implements AutoCloseable {
       storage.write(0, ByteBuffer.wrap(content));
       var random = ThreadLocalRandom.current();
       UUID id = new UUID(random.nextLong(), random.nextLong() ^ storage.stamp().identity());
-      Anchor anchor = Anchor.first(Head.readSuperblock(storage), id, Instant.now());
+      Anchor anchor = Anchor.first(FileHead.readSuperblock(storage), id, Instant.now());
       storage.write(anchor.position(), anchor.encode());
       return new Journal(storage, true, durable, false);
     } catch (RuntimeException e) {
@@ -101,19 +101,19 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Opens the newest epoch. */
-  public Snapshot latest() {
+  public EpochImage latest() {
     return newestOf(heads.surveyed());
   }
 
-  Snapshot newestOf(Head head) {
+  EpochImage newestOf(FileHead head) {
     return head.isLive()
-        ? new LiveSnapshot(storage, heads, history, head)
-        : new Snapshot(storage, heads, history, head, head.anchor.newest());
+        ? new LiveImage(storage, heads, history, head)
+        : new EpochImage(storage, heads, history, head, head.anchor.newest());
   }
 
   /** Opens an epoch, at a cost that grows with the number of later ones. */
-  public Snapshot at(long epoch) {
-    Head head = heads.surveyed();
+  public EpochImage at(long epoch) {
+    FileHead head = heads.surveyed();
     Anchor anchor = head.anchor;
     if (epoch < 0 || epoch > anchor.epoch()) {
       throw new NotFoundException(
@@ -122,15 +122,15 @@ public final class Journal implements AutoCloseable {
     if (epoch == anchor.epoch()) {
       return newestOf(head);
     }
-    List<History.Entry> entries =
+    List<UndoChain.Entry> entries =
         epoch < anchor.oldest() ? List.of() : history.since(epoch, anchor);
     if (entries.size() < anchor.epoch() - epoch) {
       Anchor now = heads.present().anchor;
       throw epoch < now.oldest() || !now.history().equals(anchor.history())
-          ? History.pruned(epoch, now)
-          : History.damagedBelow(anchor.epoch() - entries.size());
+          ? UndoChain.pruned(epoch, now)
+          : UndoChain.damagedBelow(anchor.epoch() - entries.size());
     }
-    Snapshot snapshot = new Snapshot(storage, heads, history, head, entries.get(0).epoch());
+    EpochImage snapshot = new EpochImage(storage, heads, history, head, entries.get(0).epoch());
     snapshot.catchUp(anchor);
     return snapshot;
   }
@@ -138,7 +138,7 @@ public final class Journal implements AutoCloseable {
   /** Lists the epochs that can be read, oldest first. */
   public List<Epoch> epochs() {
     Anchor anchor = heads.surveyed().anchor;
-    List<History.Entry> older = keptEntries(anchor);
+    List<UndoChain.Entry> older = keptEntries(anchor);
     return new AbstractList<>() {
       @Override
       public Epoch get(int index) {
@@ -152,11 +152,11 @@ public final class Journal implements AutoCloseable {
     };
   }
 
-  private List<History.Entry> keptEntries(Anchor anchor) {
-    List<History.Entry> entries = history.since(anchor.oldest(), anchor);
+  private List<UndoChain.Entry> keptEntries(Anchor anchor) {
+    List<UndoChain.Entry> entries = history.since(anchor.oldest(), anchor);
     long first = anchor.epoch() - entries.size();
     if (first > anchor.oldest() && first > heads.present().anchor.oldest()) {
-      warn(storage, History.damagedBelow(first).reason());
+      warn(storage, UndoChain.damagedBelow(first).reason());
     }
     return entries;
   }
@@ -167,18 +167,18 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Becomes the writer. */
-  public Transaction begin() {
-    return new Transaction(this, writer(), storage, writer().start());
+  public LockedDraft begin() {
+    return new LockedDraft(this, writer(), storage, writer().start());
   }
 
   /** Drops the epochs below a number, never the newest. */
   public void prune(long oldestKept) {
-    Change change = writer().start();
+    JournalUpdate change = writer().start();
     try {
       Anchor anchor = change.base();
       long oldest = Math.min(oldestKept, anchor.epoch());
       if (oldest > anchor.oldest()) {
-        for (History.Entry entry : keptEntries(anchor)) {
+        for (UndoChain.Entry entry : keptEntries(anchor)) {
           if (entry.epoch().number() >= oldest) {
             break;
           }
@@ -191,7 +191,7 @@ public final class Journal implements AutoCloseable {
     }
   }
 
-  private void release(History.Entry entry, Change change) {
+  private void release(UndoChain.Entry entry, JournalUpdate change) {
     long epoch = entry.epoch().number();
     try {
       UndoRecord undo = UndoRecord.read(storage, change.base(), entry.block(), epoch);
@@ -205,7 +205,7 @@ public final class Journal implements AutoCloseable {
 
   /** Stores how many epochs to keep. */
   public void retain(long epochs) {
-    Change change = writer().start();
+    JournalUpdate change = writer().start();
     try {
       if (epochs != change.base().retention()) {
         writer().keep(change, change.base().oldest(), epochs);
@@ -215,7 +215,7 @@ public final class Journal implements AutoCloseable {
     }
   }
 
-  private Writer writer() {
+  private JournalWriter writer() {
     if (writer == null) {
       throw new DeniedException("the file was opened read-only");
     }

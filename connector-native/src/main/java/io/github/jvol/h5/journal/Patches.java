@@ -19,7 +19,7 @@ final class Patches {
   private static final int ENTRY_BYTES = 12;
 
   private final Storage storage;
-  private final List<Block> pages = new ArrayList<>();
+  private final List<BlockPointer> pages = new ArrayList<>();
 
   /** A position and a length for each range; the length is negative for zeros. */
   private ByteBuffer entries = Buffers.allocate(4 * ENTRY_BYTES);
@@ -32,12 +32,12 @@ final class Patches {
   }
 
   /** Reads the list that fills the rest of a block. */
-  static Patches decode(Storage storage, Anchor anchor, Block block, ByteBuffer from) {
+  static Patches decode(Storage storage, Anchor anchor, BlockPointer block, ByteBuffer from) {
     Patches list = new Patches(storage);
     int bytes = Buffers.count(from, ENTRY_BYTES) * ENTRY_BYTES;
     list.entries = take(from, bytes);
-    for (int i = Buffers.count(from, Block.BYTES); i > 0; i--) {
-      Block page = Block.decode(from);
+    for (int i = Buffers.count(from, BlockPointer.BYTES); i > 0; i--) {
+      BlockPointer page = BlockPointer.decode(from);
       Buffers.checkRange(page.position(), PAGE, anchor.position());
       list.pages.add(page);
     }
@@ -62,14 +62,14 @@ final class Patches {
   }
 
   int encodedBytes() {
-    return 8 + entries.position() + pages.size() * Block.BYTES + tail.position();
+    return 8 + entries.position() + pages.size() * BlockPointer.BYTES + tail.position();
   }
 
   ByteBuffer encode(ByteBuffer to) {
     to.putInt(entries.position() / ENTRY_BYTES)
         .put(entries.array(), entries.arrayOffset(), entries.position());
     to.putInt(pages.size());
-    for (Block page : pages) {
+    for (BlockPointer page : pages) {
       page.encode(to);
     }
     return to.put(tail.array(), tail.arrayOffset(), tail.position()).flip();
@@ -79,12 +79,12 @@ final class Patches {
     return entries.position() == 0;
   }
 
-  List<Block> pages() {
+  List<BlockPointer> pages() {
     return pages;
   }
 
   /** Appends a range, and returns its offset in the stream or {@link Extents#ZEROS}. */
-  long add(long position, ByteBuffer bytes, Change change) {
+  long add(long position, ByteBuffer bytes, JournalUpdate change) {
     boolean zeros = Buffers.isZero(bytes);
     entries = Buffers.withRoom(entries, ENTRY_BYTES);
     entries.putLong(position).putInt(zeros ? -bytes.remaining() : bytes.remaining());
@@ -98,7 +98,8 @@ final class Patches {
       tail.put(tail.position(), bytes, at, count).position(tail.position() + count);
       at += count;
       if (tail.position() == PAGE) {
-        Block page = new Block(change.space.allocate(PAGE), PAGE, Buffers.crc(tail.flip()));
+        BlockPointer page =
+            new BlockPointer(change.space.allocate(PAGE), PAGE, Buffers.crc(tail.flip()));
         change.write(page.position(), tail);
         pages.add(page);
         tail.clear();
@@ -168,7 +169,7 @@ final class Patches {
 
   /** Checks the pages against their checksums, which reading them in parts does not. */
   void verify(Anchor anchor) {
-    for (Block page : pages) {
+    for (BlockPointer page : pages) {
       if (page.read(storage, anchor).limit() != PAGE) {
         throw new CorruptException("the journal's page at " + page.position() + " is too short");
       }

@@ -84,7 +84,7 @@ final class Recovery {
     return overlay;
   }
 
-  List<Block> pages() {
+  List<BlockPointer> pages() {
     return newBytes.pages();
   }
 

@@ -11,22 +11,22 @@ import java.nio.ByteBuffer;
  * @param freed space that this epoch was the last to use
  * @param oldBytes what the next epoch's patches covered
  */
-record UndoRecord(long epoch, long time, Block previous, Extents freed, Patches oldBytes) {
-  private static final int FIXED_BYTES = 16 + Block.BYTES;
+record UndoRecord(long epoch, long time, BlockPointer previous, Extents freed, Patches oldBytes) {
+  private static final int FIXED_BYTES = 16 + BlockPointer.BYTES;
 
   /**
    * Reads an epoch's record.
    *
    * @throws CorruptException if it is damaged, or has been pruned
    */
-  static UndoRecord read(Storage storage, Anchor anchor, Block block, long epoch) {
+  static UndoRecord read(Storage storage, Anchor anchor, BlockPointer block, long epoch) {
     ByteBuffer in = block.read(storage, anchor);
     if (in.remaining() < FIXED_BYTES || in.getLong() != epoch) {
       throw new CorruptException(
           "the journal's block at " + block.position() + " is not the record of epoch " + epoch);
     }
     long time = in.getLong();
-    Block previous = Block.decode(in);
+    BlockPointer previous = BlockPointer.decode(in);
     Extents freed = new Extents();
     for (int i = Buffers.count(in, 16); i > 0; i--) {
       long start = in.getLong();

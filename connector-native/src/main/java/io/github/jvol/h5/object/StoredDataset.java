@@ -1,10 +1,9 @@
 package io.github.jvol.h5.object;
 
+import io.github.jvol.h5.chunkindex.ChunkIndex;
 import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.LongMath;
-import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.index.ChunkIndex;
 import io.github.jvol.h5.message.DataspaceMessage;
 import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.ExternalFilesMessage;
@@ -15,6 +14,7 @@ import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
 import io.github.jvol.h5.message.StoredType;
+import io.github.jvol.h5.objectheader.ObjectHeader;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;

@@ -2,11 +2,11 @@ package io.github.jvol.h5.object;
 
 import io.github.jvol.h5.dense.CatalogKind;
 import io.github.jvol.h5.dense.DenseStorage;
-import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.message.DenseInfo;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.objectheader.ObjectHeader;
 import io.github.jvol.h5.symboltable.SymbolTable;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;

@@ -2,9 +2,9 @@ package io.github.jvol.h5.superblock;
 
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.ObjectHeader;
 import io.github.jvol.h5.message.GroupInfoMessage;
 import io.github.jvol.h5.message.HeaderMessage;
+import io.github.jvol.h5.objectheader.ObjectHeader;
 import java.util.List;
 
 /** The file that every new one starts as: a version 2 superblock and a root group. */

@@ -5,9 +5,9 @@ import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
-import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
+import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import java.util.Arrays;
 
 /** What the superblock extension (specification II.C) asks of a writer before any other change. */

@@ -11,14 +11,14 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The {@linkplain Conversion conversions} between numbers of at most eight bytes. */
+/** The {@linkplain SourceConversion conversions} between numbers of at most eight bytes. */
 final class NumberConversions {
   private static final double TWO_TO_63 = 0x1p63;
 
   private NumberConversions() {}
 
   /** Returns the conversion, or null if there is none. */
-  static @Nullable Conversion between(Datatype source, Datatype target) {
+  static @Nullable SourceConversion between(Datatype source, Datatype target) {
     if (source.size() > 8 || target.size() > 8) {
       return null;
     } else if (source instanceof EnumType a) {
@@ -50,7 +50,7 @@ final class NumberConversions {
   }
 
   /** A value without a name in both types becomes all ones. */
-  private static Conversion byName(EnumType source, EnumType target) {
+  private static SourceConversion byName(EnumType source, EnumType target) {
     Map<String, Long> named = new HashMap<>();
     target.constants().forEach(constant -> named.put(constant.name(), constant.value()));
     Map<Long, Long> values = new HashMap<>();

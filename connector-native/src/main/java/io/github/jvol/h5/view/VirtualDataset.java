@@ -22,7 +22,8 @@ import java.util.OptionalLong;
 final class VirtualDataset implements DatasetReader {
   /** A mapping with one source, and selections that have an end. */
   @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
-  private record Limited(Sources.SourceName name, Selection from, long[] reach, Selection to) {}
+  private record Limited(
+      VirtualSources.SourceName name, Selection from, long[] reach, Selection to) {}
 
   private final DatasetInfo info;
   private final boolean unlimited;
@@ -39,7 +40,7 @@ final class VirtualDataset implements DatasetReader {
     long[] needed = new long[shape.rank()];
     boolean[] followsSources = new boolean[shape.rank()];
     List<Limited> limited = new ArrayList<>();
-    try (Sources sources = new Sources(objects, context)) {
+    try (VirtualSources sources = new VirtualSources(objects, context)) {
       for (VirtualMapping mapping : mappings) {
         long[] bounds = mapping.target().bounds();
         if (bounds.length > 0 && bounds.length != shape.rank()) {
@@ -71,7 +72,7 @@ final class VirtualDataset implements DatasetReader {
   }
 
   /** Adds a mapping as far as its sources go, and returns how far that is on an unlimited axis. */
-  private static long limit(VirtualMapping mapping, Sources sources, List<Limited> into) {
+  private static long limit(VirtualMapping mapping, VirtualSources sources, List<Limited> into) {
     StoredSelection from = mapping.source();
     StoredSelection to = mapping.target();
     long[] reach = from.bounds();
@@ -88,7 +89,7 @@ final class VirtualDataset implements DatasetReader {
       }
       return block * size;
     }
-    Sources.Source source = sources.find(mapping.sourceName(0));
+    VirtualSources.Source source = sources.find(mapping.sourceName(0));
     if (source == null) {
       return 0;
     }
@@ -114,7 +115,7 @@ final class VirtualDataset implements DatasetReader {
 
   @Override
   public void read(Region region, ElementSink sink) {
-    try (Sources sources = new Sources(objects, context)) {
+    try (VirtualSources sources = new VirtualSources(objects, context)) {
       WantedRuns.inBatches(
           region,
           wanted -> {

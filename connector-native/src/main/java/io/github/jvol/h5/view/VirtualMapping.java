@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * One mapping of a virtual dataset, as its global heap block holds it (specification VI).
+ * One mapping of a virtual dataset, as its global heap block holds it (specification III.F).
  *
  * @param file the source's file, or "." for the dataset's own. In both names {@code %b} stands for
  *     the number of a block of the virtual selection, and {@code %%} for a percent sign
@@ -77,8 +77,8 @@ record VirtualMapping(String file, String dataset, StoredSelection source, Store
   }
 
   /** Returns the source of a block; all have the same one unless the mapping is numbered. */
-  Sources.SourceName sourceName(long block) {
-    return new Sources.SourceName(expand(file, block), expand(dataset, block));
+  VirtualSources.SourceName sourceName(long block) {
+    return new VirtualSources.SourceName(expand(file, block), expand(dataset, block));
   }
 
   private static String expand(String name, long block) {

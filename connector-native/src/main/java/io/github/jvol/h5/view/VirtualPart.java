@@ -18,22 +18,22 @@ import java.util.Arrays;
 final class VirtualPart {
   private static final int MAX_RUNS = 1 << 16;
 
-  private final Sources.SourceName name;
+  private final VirtualSources.SourceName name;
   private final Selection from;
   private final long[] reach;
   private final Region to;
-  private final Box box;
+  private final BoundingBox box;
 
   /** Describes a part; {@code reach} is the extent that holds {@code from}, or empty for "all". */
-  VirtualPart(Sources.SourceName name, Selection from, long[] reach, Region to) {
+  VirtualPart(VirtualSources.SourceName name, Selection from, long[] reach, Region to) {
     this.name = name;
     this.from = from;
     this.reach = reach;
     this.to = to;
-    box = Box.around(to);
+    box = BoundingBox.around(to);
   }
 
-  static void checkRank(Sources.SourceName name, long[] reach, Shape shape) {
+  static void checkRank(VirtualSources.SourceName name, long[] reach, Shape shape) {
     if (reach.length > 0 && reach.length != shape.rank()) {
       throw new CorruptException(
           "the virtual source " + name + " is " + shape + ", not of rank " + reach.length);
@@ -41,8 +41,8 @@ final class VirtualPart {
   }
 
   /** Supplies what is wanted of this part, unless its source is missing. */
-  void read(WantedRuns wanted, Sources sources, Datatype type, ElementSink sink) {
-    Sources.Source source = wanted.meets(box) ? sources.find(name) : null;
+  void read(WantedRuns wanted, VirtualSources sources, Datatype type, ElementSink sink) {
+    VirtualSources.Source source = wanted.meets(box) ? sources.find(name) : null;
     if (source != null) {
       Transfer transfer = new Transfer(source, type, sink);
       wanted.forEachIn(
@@ -57,7 +57,7 @@ final class VirtualPart {
 
   /** Gathers runs of the source, reads many at once, and hands each to its place in the read. */
   private final class Transfer {
-    private final Sources.Source source;
+    private final VirtualSources.Source source;
     private final DatasetInfo info;
     private final Region selected;
     private final boolean fits;
@@ -71,10 +71,10 @@ final class VirtualPart {
     private int used;
     private long gathered;
 
-    Transfer(Sources.Source source, Datatype type, ElementSink sink) {
+    Transfer(VirtualSources.Source source, Datatype type, ElementSink sink) {
       this.source = source;
       info = source.view().dataset(source.token());
-      this.sink = Conversion.converting(info.type(), type, sink);
+      this.sink = SourceConversion.converting(info.type(), type, sink);
       runs = new RunList(info.shape());
       checkRank(name, reach, info.shape());
       long[] room = info.shape().dims();

@@ -23,7 +23,7 @@ final class WantedRuns {
   }
 
   private final long firstIndex;
-  private final Box box;
+  private final BoundingBox box;
   private final BitSet supplied = new BitSet();
   private long[] offsets = new long[4];
   private int[] lengths = new int[4];
@@ -32,7 +32,7 @@ final class WantedRuns {
 
   private WantedRuns(Shape shape, long firstIndex) {
     this.firstIndex = firstIndex;
-    box = new Box(shape);
+    box = new BoundingBox(shape);
   }
 
   static void inBatches(Region region, Consumer<WantedRuns> reader) {
@@ -63,7 +63,7 @@ final class WantedRuns {
     return length;
   }
 
-  boolean meets(Box other) {
+  boolean meets(BoundingBox other) {
     return box.meets(other);
   }
 

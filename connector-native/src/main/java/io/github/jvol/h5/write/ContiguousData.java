@@ -78,18 +78,19 @@ final class ContiguousData implements RawData {
    * Makes the block fresh, with every element in place but those of some ranges, which other ranks
    * will write.
    *
-   * @return the address of the block that has the ranges' old elements, or {@link Loans#NOWHERE} if
-   *     they are the fill value; empty if patches would be cheaper than a new block
+   * @return the address of the block that has the ranges' old elements, or {@link
+   *     SpaceLender#NOWHERE} if they are the fill value; empty if patches would be cheaper than a
+   *     new block
    */
   OptionalLong lend(Region ranges, long elements) {
     long old = address;
     if (old == Sizes.UNDEFINED && RawBlock.isZero(fill)) {
       address = ranges.isAll() ? space.allocate(size) : space.allocateZeroed(size);
-      return OptionalLong.of(ranges.isAll() ? Loans.NOWHERE : address);
+      return OptionalLong.of(ranges.isAll() ? SpaceLender.NOWHERE : address);
     } else if (old == Sizes.UNDEFINED) {
       address = space.allocate(size);
       forEachGap(ranges, (at, bytes) -> space.fill(address + at, bytes, fill));
-      return OptionalLong.of(Loans.NOWHERE);
+      return OptionalLong.of(SpaceLender.NOWHERE);
     } else if (space.isFresh(old)) {
       fillUpTo(size);
     } else if (!RawBlock.isWorthMoving(patched + elements * type.size(), size)) {

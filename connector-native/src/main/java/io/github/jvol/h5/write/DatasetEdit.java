@@ -2,14 +2,13 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.btree1.BTree1Editor;
+import io.github.jvol.h5.chunkindex.ChunkIndex;
 import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.element.ElementEncoder;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.globalheap.GlobalHeap;
-import io.github.jvol.h5.header.ObjectHeaderEditor;
-import io.github.jvol.h5.index.ChunkIndex;
 import io.github.jvol.h5.localheap.LocalHeap;
 import io.github.jvol.h5.message.DataspaceMessage;
 import io.github.jvol.h5.message.FillValueMessage;
@@ -19,6 +18,7 @@ import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.h5.object.StoredDataset;
+import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.h5.view.DatasetReader;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
@@ -104,7 +104,7 @@ final class DatasetEdit implements DatasetReader {
   static DatasetEdit create(Workspace work, DatasetInfo wanted) {
     DraftSpace space = work.space();
     Sizes sizes = space.sizes();
-    Types.Use use = work.types().use(wanted.type(), wanted.namedType());
+    DatatypeCache.Use use = work.types().use(wanted.type(), wanted.namedType());
     StoredType type = use.stored();
     long bytes = wanted.layout() == Layout.CHUNKED ? 0 : bytes(wanted.shape(), type);
     DatasetInfo info = suited(space, wanted, type, bytes);
@@ -270,7 +270,7 @@ final class DatasetEdit implements DatasetReader {
     info = info.withShape(shape);
     HeaderMessage old = header.require(MessageType.DATASPACE);
     header.replace(old, DataspaceMessage.encode(space.sizes(), shape, true));
-    work.lifetimes().release(old, header.address());
+    work.counts().release(old, header.address());
   }
 
   /** libhdf5 frees an element's values when it overwrites it, so none may share the fill's. */

@@ -4,13 +4,13 @@ import io.github.jvol.h5.dense.CatalogKind;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.fractalheap.FractalHeap;
-import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.DenseInfo;
 import io.github.jvol.h5.message.GroupInfoMessage;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.StoredLinks;
+import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.h5.superblock.Superblock;
 import io.github.jvol.h5.symboltable.SymbolTable;
 import io.github.jvol.model.Link;
@@ -30,7 +30,7 @@ final class GroupEdit {
   private final DraftSpace space;
   private final ObjectHeaderEditor header;
   private @Nullable StoredLinks foreign;
-  private @Nullable Catalog catalog;
+  private @Nullable CatalogEdit catalog;
 
   GroupEdit(Workspace work, ObjectHeaderEditor header) {
     this.work = work;
@@ -42,9 +42,9 @@ final class GroupEdit {
     }
   }
 
-  private Catalog catalog() {
+  private CatalogEdit catalog() {
     if (catalog == null) {
-      catalog = new Catalog(space, header, CatalogKind.LINKS, item -> read(item).name());
+      catalog = new CatalogEdit(space, header, CatalogKind.LINKS, item -> read(item).name());
     }
     return catalog;
   }

@@ -1,9 +1,9 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.h5.dense.CatalogKind;
-import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.message.AttributeMessage;
 import io.github.jvol.h5.object.StoredDataset;
+import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.model.ObjectKind;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +15,7 @@ final class ObjectEdit {
 
   private @Nullable GroupEdit group;
   private @Nullable DatasetEdit dataset;
-  private @Nullable Catalog attributes;
+  private @Nullable CatalogEdit attributes;
 
   /** Whether this transaction made the object, so that it can be written at any time. */
   boolean fresh;
@@ -73,10 +73,10 @@ final class ObjectEdit {
     return dataset;
   }
 
-  Catalog attributes() {
+  CatalogEdit attributes() {
     if (attributes == null) {
       attributes =
-          new Catalog(
+          new CatalogEdit(
               work.space(),
               header,
               CatalogKind.ATTRIBUTES,

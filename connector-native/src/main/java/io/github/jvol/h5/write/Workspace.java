@@ -5,9 +5,9 @@ import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.element.ElementEncoder;
 import io.github.jvol.h5.format.Draft;
 import io.github.jvol.h5.format.DraftSpace;
-import io.github.jvol.h5.header.ObjectHeader;
-import io.github.jvol.h5.header.ObjectHeaderEditor;
 import io.github.jvol.h5.object.Hdf5File;
+import io.github.jvol.h5.objectheader.ObjectHeader;
+import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.h5.superblock.ExtensionEditor;
 import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.model.Link;
@@ -41,8 +41,8 @@ final class Workspace {
   private final Hdf5File file;
   private final ChunkEdits edits;
   private final ElementEncoder values;
-  private final Types types;
-  private final Lifetimes lifetimes;
+  private final DatatypeCache types;
+  private final ReferenceCounts counts;
 
   /** New and unchanged objects, the least recently used first. */
   private final Map<Token, ObjectEdit> cache = new LinkedHashMap<>(16, 0.75f, true);
@@ -61,8 +61,8 @@ final class Workspace {
     ExtensionEditor.prepare(space, file.extension());
     edits = context.engine().edit();
     values = new ElementEncoder(space);
-    types = new Types(this);
-    lifetimes = new Lifetimes(this);
+    types = new DatatypeCache(this);
+    counts = new ReferenceCounts(this);
   }
 
   DraftSpace space() {
@@ -82,12 +82,12 @@ final class Workspace {
     return values;
   }
 
-  Types types() {
+  DatatypeCache types() {
     return types;
   }
 
-  Lifetimes lifetimes() {
-    return lifetimes;
+  ReferenceCounts counts() {
+    return counts;
   }
 
   long root() {
@@ -245,7 +245,7 @@ final class Workspace {
     nodes.sort(Comparator.comparingInt(node -> node.unlinks ? 2 : node.gains > 0 ? 0 : 1));
     nodes.forEach(ObjectEdit::flush);
     nodes.forEach(ObjectEdit::release);
-    lifetimes.flush();
+    counts.flush();
     ended.forEach(object -> space.write(object.value(), new byte[1]));
     ended.clear();
     values.release();

@@ -64,7 +64,7 @@ class JournalFailureTest {
           } else if (number == 6) {
             journal.retain(3);
           } else {
-            try (Transaction draft = journal.begin()) {
+            try (LockedDraft draft = journal.begin()) {
               Blobs.change(draft, Blobs.read(draft), new Random(number * 7919L), scale);
               draft.commit();
             }
@@ -99,7 +99,7 @@ class JournalFailureTest {
             2,
             number ->
                 journal -> {
-                  try (Transaction draft = journal.begin()) {
+                  try (LockedDraft draft = journal.begin()) {
                     if (number == 0) {
                       ByteBuffer slot = ByteBuffer.allocate(16).putLong(draft.allocate(size));
                       draft.write(Blobs.TABLE, slot.putLong(size).flip());

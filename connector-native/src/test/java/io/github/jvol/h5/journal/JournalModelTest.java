@@ -33,7 +33,7 @@ class JournalModelTest {
             .put("f", RawFiles.file(version, offsets, userBlock, Blobs.FILE_BYTES, flags));
     Journal[] handles = {open(machine), open(machine)};
     List<List<ByteBuffer>> model = new ArrayList<>(List.of(Blobs.read(handles[0].latest())));
-    List<Snapshot> snapshots = new ArrayList<>(List.of(handles[1].latest()));
+    List<EpochImage> snapshots = new ArrayList<>(List.of(handles[1].latest()));
     int oldest = 0;
     try (Warnings warnings = new Warnings()) {
       for (int step = 0; step < steps; step++) {
@@ -47,7 +47,7 @@ class JournalModelTest {
           oldest += random.nextInt(model.size() - oldest);
           journal.prune(oldest);
         } else {
-          try (Transaction draft = journal.begin()) {
+          try (LockedDraft draft = journal.begin()) {
             List<ByteBuffer> next = Blobs.change(draft, model.get(model.size() - 1), random, scale);
             assertEquals(next, Blobs.read(draft));
             assertEquals(model.get(model.size() - 1), Blobs.read(journal.latest()));
@@ -79,7 +79,7 @@ class JournalModelTest {
 
   /** Each byte before the anchor is the original file's, a blob's, free, or the free list's own. */
   private static void assertNothingLeaks(SimulatedMachine machine, List<ByteBuffer> blobs) {
-    Anchor anchor = Head.read(machine.open("f")).anchor;
+    Anchor anchor = FileHead.read(machine.open("f")).anchor;
     FreeSpace free = FreeSpace.read(machine.open("f"), anchor);
     long used = (long) Blobs.FILE_BYTES + anchor.freeLogCapacity();
     used += blobs.stream().mapToLong(ByteBuffer::limit).sum();

@@ -46,13 +46,13 @@ class JournalProcessTest {
   }
 
   /** Puts each epoch's number into scattered cells, and into a blob that moves. */
-  public static final class Writer {
-    private Writer() {}
+  public static final class JournalWriter {
+    private JournalWriter() {}
 
     public static void main(String[] args) {
       Journal journal = open(Path.of(args[0]), true);
       for (long epoch = 1; epoch < 5_000_000; epoch++) {
-        try (Transaction draft = journal.begin()) {
+        try (LockedDraft draft = journal.begin()) {
           long old = ByteBuffer.wrap(RawFiles.read(draft, POINTER, 8)).getLong();
           draft.free(old, old == 0 ? 0 : BLOB);
           long blob = draft.allocate(BLOB);
@@ -73,7 +73,7 @@ class JournalProcessTest {
     }
   }
 
-  private static void check(Snapshot snapshot) {
+  private static void check(EpochImage snapshot) {
     long epoch = snapshot.epoch().number();
     long blob = ByteBuffer.wrap(RawFiles.read(snapshot, POINTER, 8)).getLong();
     for (int cell = 1; cell <= CELLS; cell++) {
@@ -86,19 +86,19 @@ class JournalProcessTest {
   void aReaderNeverSeesAMixedEpochWhileAnotherProcessCommitsAndPrunes() throws IOException {
     Path path = Files.write(folder.resolve("f"), RawFiles.file(FILE_BYTES));
     try (Warnings warnings = new Warnings();
-        Child writer = Child.java(Writer.class, path.toString());
+        Child writer = Child.java(JournalWriter.class, path.toString());
         Journal lasting = open(path, false)) {
       assertEquals("started", writer.readLine());
       Random random = new Random(1);
       Set<Long> whole = new HashSet<>();
       int pruned = 0;
-      Snapshot kept = lasting.latest();
+      EpochImage kept = lasting.latest();
       UUID history = kept.epoch().history();
       while (whole.size() < Integer.getInteger("jvol.epochs", 2000) || pruned < 20) {
         assertTrue(writer.isAlive());
         try (Journal fresh = open(path, false)) {
           Journal journal = random.nextBoolean() ? lasting : fresh;
-          Snapshot snapshot = journal.latest();
+          EpochImage snapshot = journal.latest();
           assertEquals(history, snapshot.epoch().history());
           if (random.nextInt(4) == 0) {
             List<Epoch> epochs = journal.epochs();
@@ -126,7 +126,7 @@ class JournalProcessTest {
       Journal journal = open(Path.of(args[0]), true);
       long start = 0;
       for (int epoch = 1; epoch <= 2; epoch++) {
-        try (Transaction draft = journal.begin()) {
+        try (LockedDraft draft = journal.begin()) {
           start = epoch == 1 ? draft.allocate(128L * piece) : start;
           for (long i = 0; i < 128; i++) {
             draft.write(start + i * piece, repeated(i * epoch + epoch, piece));
@@ -136,7 +136,7 @@ class JournalProcessTest {
       }
       int right = 0;
       for (int epoch = 1; epoch <= 2; epoch++) {
-        Snapshot snapshot = journal.at(epoch);
+        EpochImage snapshot = journal.at(epoch);
         for (long i = 0; i < 128; i++) {
           byte[] found = RawFiles.read(snapshot, start + i * piece, piece);
           right += Arrays.equals(repeated(i * epoch + epoch, piece).array(), found) ? 1 : 0;

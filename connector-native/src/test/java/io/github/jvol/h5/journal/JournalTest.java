@@ -57,7 +57,7 @@ class JournalTest {
   }
 
   private Anchor anchor() {
-    return Head.read(machine.open("f")).anchor;
+    return FileHead.read(machine.open("f")).anchor;
   }
 
   private void poke(long position, int... values) {
@@ -89,7 +89,7 @@ class JournalTest {
   @Test
   void aReaderFinishesACommitInMemoryAndAWriterInTheFile() {
     killBeforePatch();
-    Snapshot snapshot = Journal.open(machine.open("f"), false, true).latest();
+    EpochImage snapshot = Journal.open(machine.open("f"), false, true).latest();
     assertArrayEquals(filled(10, 2), read(snapshot, AT, 10));
     assertEquals(1, machine.get("f")[AT]);
     Journal writer = open();
@@ -133,7 +133,7 @@ class JournalTest {
     for (Runnable program : programs) {
       machine.put("f", RawFiles.file(0, 8, 0, 999, 0));
       Journal journal = withEpochs(2);
-      List<Snapshot> snapshots = List.of(journal.at(1), journal.latest());
+      List<EpochImage> snapshots = List.of(journal.at(1), journal.latest());
       program.run();
       snapshots.forEach(s -> assertFails(StaleException.class, "another", () -> read(s, AT, 1)));
     }
@@ -141,14 +141,14 @@ class JournalTest {
 
   @Test
   void epochZeroKeepsItsIdUntilAnotherProgramWrites() {
-    Snapshot first = open().latest();
+    EpochImage first = open().latest();
     assertEquals(first.epoch(), open().latest().epoch());
     poke(AT, 5);
     assertThrows(StaleException.class, () -> read(first, AT, 1));
 
-    Snapshot second = open().latest();
+    EpochImage second = open().latest();
     assertNotEquals(first.epoch().history(), second.epoch().history());
-    try (Transaction discarded = open().begin()) {
+    try (LockedDraft discarded = open().begin()) {
       discarded.write(discarded.allocate(100_000), ByteBuffer.allocate(100_000));
     }
     assertEquals(999 + Anchor.BYTES, machine.get("f").length);
@@ -169,7 +169,7 @@ class JournalTest {
   @Test
   void aStaleFlagDoesNotHideTheNextWriterOnceThereIsAnAnchor() {
     poke(FLAGS_V0, 1);
-    Snapshot snapshot = open().latest();
+    EpochImage snapshot = open().latest();
     open().retain(3);
     assertArrayEquals(filled(1, 0), read(snapshot, AT, 1));
     poke(FLAGS_V0, 1);
@@ -178,7 +178,7 @@ class JournalTest {
 
   @Test
   void aSmallDiscardedTransactionWritesNothing() {
-    try (Transaction draft = open().begin()) {
+    try (LockedDraft draft = open().begin()) {
       draft.write(draft.allocateZeroed(50), ByteBuffer.allocate(50));
       draft.write(AT, ByteBuffer.wrap(filled(9, 9)));
     }
@@ -193,7 +193,7 @@ class JournalTest {
             () -> poke(machine.get("f").length + 50, 1),
             () -> machine.open("f").truncate(anchor().position()));
     for (Runnable program : programs) {
-      Transaction draft = withEpochs(1).begin();
+      LockedDraft draft = withEpochs(1).begin();
       draft.write(AT, ByteBuffer.wrap(filled(10, 9)));
       program.run();
       byte[] theirs = machine.get("f");
@@ -227,7 +227,7 @@ class JournalTest {
   @Test
   void aDamagedRecordLosesTheEpochsBehindIt() {
     Journal writer = withEpochs(2);
-    Block ofEpoch1 = anchor().undo();
+    BlockPointer ofEpoch1 = anchor().undo();
     overwrite(writer, AT, filled(10, 3));
     flip(ofEpoch1.position() + ofEpoch1.length() - 1);
 
@@ -303,7 +303,7 @@ class JournalTest {
   void smallAddressesAreNotOutgrown() {
     machine.put("f", RawFiles.file(2, 2, 0, 999, 0));
     Journal journal = open();
-    try (Transaction draft = journal.begin()) {
+    try (LockedDraft draft = journal.begin()) {
       assertFails(UnsupportedException.class, "2-byte addresses", () -> draft.allocate(65_000));
     }
     assertFails(UnsupportedException.class, "2-byte addresses", () -> withEpochs(2000));
@@ -315,11 +315,11 @@ class JournalTest {
   @Test
   void spaceThatHoldsNoObjectCannotBePatchedOrFreed() {
     Journal journal = open();
-    try (Transaction draft = journal.begin()) {
+    try (LockedDraft draft = journal.begin()) {
       draft.free(500, 100);
       draft.commit();
     }
-    try (Transaction draft = journal.begin()) {
+    try (LockedDraft draft = journal.begin()) {
       assertThrows(CorruptException.class, () -> draft.free(999, 10));
       assertThrows(CorruptException.class, () -> draft.free(draft.size() - 5, 10));
       assertThrows(CorruptException.class, () -> draft.write(9, ByteBuffer.wrap(filled(4, 9))));
@@ -348,7 +348,7 @@ class JournalTest {
 
   @Test
   void manySmallFreshWritesBecomeFewLargeOnes() {
-    try (Transaction draft = open().begin()) {
+    try (LockedDraft draft = open().begin()) {
       List<Long> headers = new ArrayList<>();
       for (int i = 0; i < 20_000; i++) {
         headers.add(draft.allocate(150));
@@ -363,7 +363,7 @@ class JournalTest {
   @Test
   void othersCanFillTheSpaceOfASharedDraft() {
     long theirs;
-    try (Transaction draft = open().begin()) {
+    try (LockedDraft draft = open().begin()) {
       long mine = draft.allocate(10);
       theirs = draft.allocate(3000);
       draft.share();

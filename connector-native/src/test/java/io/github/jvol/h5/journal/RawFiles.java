@@ -53,8 +53,8 @@ final class RawFiles {
   }
 
   /** Commits one write. */
-  static Snapshot overwrite(Journal journal, long position, byte[] bytes) {
-    try (Transaction draft = journal.begin()) {
+  static EpochImage overwrite(Journal journal, long position, byte[] bytes) {
+    try (LockedDraft draft = journal.begin()) {
       draft.write(position, ByteBuffer.wrap(bytes));
       return draft.commit();
     }

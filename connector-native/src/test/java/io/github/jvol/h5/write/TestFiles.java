@@ -5,7 +5,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.h5.journal.Journal;
-import io.github.jvol.h5.journal.Transaction;
+import io.github.jvol.h5.journal.LockedDraft;
 import io.github.jvol.h5.storage.FileStorage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ final class TestFiles {
   static void spoilFreeSpace(Path file) {
     try (Journal journal = Journal.open(FileStorage.open(file, true), true, false)) {
       journal.prune(journal.latest().epoch().number());
-      try (Transaction draft = journal.begin()) {
+      try (LockedDraft draft = journal.begin()) {
         long end = draft.size();
         for (int size = 1 << 16; size > 0; ) {
           long position = draft.allocate(size);

@@ -1,0 +1,157 @@
+package io.github.jvol.h5.journal;
+
+import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.StaleException;
+import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.h5.format.Image;
+import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.model.Epoch;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The bytes of a committed epoch: today's bytes, under the old bytes of all later patches. It takes
+ * no lock on the file. It reads first, then looks which commits may have touched what it read, and
+ * takes those back; so a busy writer cannot make it start over.
+ */
+public sealed class EpochImage implements Image permits LiveImage {
+  private final Storage storage;
+  private final HeadTracker heads;
+  private final UndoChain history;
+  private final FileHead origin;
+  private final Epoch epoch;
+
+  /** Where the old bytes are, for the patches of the commits up to {@link #undoneThrough}. */
+  private Extents undo = new Extents();
+
+  private long undoneThrough;
+
+  /** The time of that epoch. A backup that is put back can give its number to another. */
+  private Instant undoneTime;
+
+  EpochImage(Storage storage, HeadTracker heads, UndoChain history, FileHead origin, Epoch epoch) {
+    this.storage = storage;
+    this.heads = heads;
+    this.history = history;
+    this.origin = origin;
+    this.epoch = epoch;
+    this.undoneThrough = epoch.number();
+    this.undoneTime = epoch.time();
+  }
+
+  /** Returns the epoch whose bytes these are. */
+  public Epoch epoch() {
+    return epoch;
+  }
+
+  @Override
+  public long size() {
+    return origin.size;
+  }
+
+  @Override
+  public void read(long position, ByteBuffer into) {
+    Buffers.checkRange(position, into.remaining(), size());
+    ByteBuffer window = into.slice();
+    Extents unapplied = origin.unapplied;
+    storage.read(position, window);
+    if (window.hasRemaining()) {
+      checkKept();
+      throw new CorruptException("the file is truncated at " + (position + window.position()));
+    }
+    if (unapplied != null && !unapplied.isEmpty()) {
+      unapplied.copyOver(position, window, storage::read);
+      if (!origin.isCurrent(storage)) {
+        // A writer has applied the patches since, and may have reused the space that held them.
+        origin.unapplied = FileHead.APPLIED;
+        storage.read(position, window.clear());
+      }
+    }
+    Anchor anchor = checkKept();
+    if (anchor.epoch() > epoch.number() && undo(position, window, anchor)) {
+      checkKept();
+    }
+    origin.superblock.copyOver(position, window);
+    into.position(into.limit());
+  }
+
+  private synchronized boolean undo(long position, ByteBuffer window, Anchor anchor) {
+    catchUp(anchor);
+    undo.copyOver(position, window, storage::read);
+    return undo.intersects(position, window.limit());
+  }
+
+  /** Takes in the records of the commits up to an anchor. */
+  synchronized void catchUp(Anchor seen) {
+    // Another thread may have got further, or the file may have gone back.
+    Anchor anchor = seen.epoch() < undoneThrough ? checkKept() : seen;
+    if (anchor.epoch() <= undoneThrough) {
+      if (anchor.epoch() < undoneThrough || !Anchor.instant(anchor.time()).equals(undoneTime)) {
+        startOver(anchor);
+      }
+      return;
+    }
+    try {
+      List<UndoChain.Entry> entries = history.since(undoneThrough, anchor);
+      if (entries.size() < anchor.epoch() - undoneThrough) {
+        throw UndoChain.damagedBelow(anchor.epoch() - entries.size());
+      }
+      if (!entries.get(0).epoch().time().equals(undoneTime)) {
+        startOver(anchor);
+        return;
+      }
+      for (UndoChain.Entry entry : entries) {
+        undoneTime = entry.epoch().time();
+        Patches oldBytes =
+            UndoRecord.read(storage, anchor, entry.block(), undoneThrough).oldBytes();
+        oldBytes.verify(anchor);
+        oldBytes.forEachStored(undo::putIfAbsent);
+        undoneThrough++;
+      }
+      undoneTime = Anchor.instant(anchor.time());
+    } catch (CorruptException e) {
+      checkKept();
+      throw new CorruptException("epoch " + epoch.number() + " is lost: " + e.reason(), e);
+    }
+  }
+
+  /** Forgets the records of commits that are no longer the file's. */
+  private void startOver(Anchor anchor) {
+    if (undoneThrough == epoch.number()) {
+      throw overwritten();
+    }
+    undo = new Extents();
+    undoneThrough = epoch.number();
+    undoneTime = epoch.time();
+    catchUp(anchor);
+  }
+
+  /** Returns the present anchor, if that still keeps this epoch. */
+  private Anchor checkKept() {
+    Anchor anchor = presentHead().anchor;
+    long number = epoch.number();
+    if (!anchor.history().equals(epoch.history())
+        || anchor.epoch() < number
+        || (anchor.epoch() == number && !Anchor.instant(anchor.time()).equals(epoch.time()))) {
+      throw overwritten();
+    }
+    if (number < anchor.oldest()) {
+      throw UndoChain.pruned(number, anchor);
+    }
+    return anchor;
+  }
+
+  final FileHead presentHead() {
+    try {
+      return heads.present();
+    } catch (CorruptException | UnsupportedException e) {
+      throw new StaleException(overwritten().reason() + ": " + e.reason(), e);
+    }
+  }
+
+  private StaleException overwritten() {
+    return new StaleException(
+        "epoch " + epoch.number() + " is gone, since another program has written to the file");
+  }
+}

@@ -1,0 +1,212 @@
+package io.github.jvol.h5.journal;
+
+import io.github.jvol.error.ClosedException;
+import io.github.jvol.error.StorageException;
+import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.h5.format.Draft;
+import io.github.jvol.h5.storage.Storage;
+import java.nio.ByteBuffer;
+
+/** A draft that holds the writer's lock, and can become the next epoch. */
+public final class LockedDraft implements Draft, AutoCloseable {
+  private final Journal journal;
+  private final JournalWriter writer;
+  private final JournalUpdate change;
+  private final EpochImage base;
+  private final Patches oldBytes;
+  private final Patches newBytes;
+
+  /** The patched ranges, with their offsets in {@link #newBytes}. It also guards the patches. */
+  private final Extents patched = new Extents();
+
+  private final Extents freed = new Extents();
+  private volatile boolean ended;
+  private volatile boolean failed;
+
+  LockedDraft(Journal journal, JournalWriter writer, Storage storage, JournalUpdate change) {
+    this.journal = journal;
+    this.writer = writer;
+    this.change = change;
+    this.base = journal.newestOf(change.head());
+    this.oldBytes = new Patches(storage);
+    this.newBytes = new Patches(storage);
+  }
+
+  /** Returns the epoch that this one follows. */
+  public EpochImage base() {
+    return base;
+  }
+
+  @Override
+  public long size() {
+    return change.space.frontier();
+  }
+
+  @Override
+  public long allocate(long bytes) {
+    checkOpen();
+    return change.space.allocate(bytes);
+  }
+
+  @Override
+  public long allocatePatchable(long bytes) {
+    checkOpen();
+    return change.space.allocateInPage(bytes);
+  }
+
+  @Override
+  public boolean isInOnePage(long position, long bytes) {
+    return change.space.isInOnePage(position, bytes);
+  }
+
+  @Override
+  public long allocateZeroed(long bytes) {
+    checkOpen();
+    return change.allocateZeroed(bytes);
+  }
+
+  @Override
+  public void share() {
+    checkOpen();
+    change.share();
+  }
+
+  @Override
+  public boolean isFresh(long position) {
+    return change.space.isFresh(position);
+  }
+
+  @Override
+  public boolean isPatched(long position, long bytes) {
+    synchronized (patched) {
+      return patched.intersects(position, bytes);
+    }
+  }
+
+  @Override
+  public void free(long position, long bytes) {
+    checkOpen();
+    Buffers.checkRange(position, bytes, size());
+    for (long at = position; at < position + bytes; ) {
+      long length = Math.min(position + bytes, change.space.runEnd(at)) - at;
+      if (change.space.isFresh(at)) {
+        change.giveBack(at, length);
+      } else {
+        change.space.checkInUse(at, length);
+        synchronized (patched) {
+          freed.add(at, length);
+        }
+      }
+      at += length;
+    }
+  }
+
+  @Override
+  public void retire(long position, long bytes) {
+    checkOpen();
+    synchronized (patched) {
+      freed.add(position, bytes);
+    }
+  }
+
+  @Override
+  public long fit(long least, long most) {
+    return change.space.fit(least, most);
+  }
+
+  @Override
+  public void read(long position, ByteBuffer into) {
+    checkOpen();
+    Buffers.checkRange(position, into.remaining(), size());
+    ByteBuffer window = into.slice();
+    change.read(position, window);
+    synchronized (patched) {
+      patched.copyOver(position, window, newBytes::read);
+    }
+    into.position(into.limit());
+  }
+
+  @Override
+  public void write(long position, ByteBuffer from) {
+    checkOpen();
+    Buffers.checkRange(position, from.remaining(), size());
+    try {
+      for (long at = position; from.hasRemaining(); ) {
+        int length = (int) Math.min(from.remaining(), change.space.runEnd(at) - at);
+        if (change.space.isFresh(at)) {
+          change.write(at, from.slice(from.position(), length));
+        } else {
+          length = Math.min(length, Patches.PAGE);
+          patch(at, from.slice(from.position(), length));
+        }
+        from.position(from.position() + length);
+        at += length;
+      }
+    } catch (RuntimeException | Error e) {
+      failed = true;
+      throw e;
+    }
+  }
+
+  /** Holds back a write, from the first byte that it changes to the last. */
+  private void patch(long position, ByteBuffer after) {
+    ByteBuffer before = Buffers.allocate(after.limit());
+    read(position, before);
+    int first = before.flip().mismatch(after);
+    if (first < 0) {
+      return;
+    }
+    int end = after.limit();
+    while (before.get(end - 1) == after.get(end - 1)) {
+      end--;
+    }
+    int length = end - first;
+    change.space.checkInUse(position + first, length);
+    synchronized (patched) {
+      oldBytes.add(position + first, before.slice(first, length), change);
+      long offset = newBytes.add(position + first, after.slice(first, length), change);
+      patched.put(position + first, length, offset);
+    }
+  }
+
+  /**
+   * Makes the next epoch and gives up the lock, which a failure does as well.
+   *
+   * @throws UnknownOutcomeException if the epoch may exist; after any other failure it does not
+   */
+  public EpochImage commit() {
+    checkOpen();
+    try {
+      if (failed) {
+        throw new StorageException("a write of this transaction failed, so it cannot commit");
+      }
+
+      Anchor last = change.base();
+      ByteBuffer undo =
+          new UndoRecord(last.epoch(), last.time(), last.undo(), freed, oldBytes).encode();
+      Anchor next = last.nextEpoch(change.store(undo));
+      change.checkAlone();
+      if (writer.syncs()) {
+        patched.forEach((position, length, source) -> change.reserve(position, length));
+      }
+      return journal.newestOf(writer.commit(change, next, newBytes));
+    } finally {
+      close();
+    }
+  }
+
+  /** Discards the draft unless it was committed, and gives up the lock. */
+  @Override
+  public void close() {
+    if (!ended) {
+      ended = true;
+      writer.end();
+    }
+  }
+
+  private void checkOpen() {
+    if (ended) {
+      throw new ClosedException("the transaction has ended");
+    }
+  }
+}
