@@ -1,6 +1,6 @@
 package io.github.jvol.tck;
 
-import io.github.jvol.tck.harness.Session;
+import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.rules.AttributeRules;
 import io.github.jvol.tck.rules.CapabilityRules;
 import io.github.jvol.tck.rules.ClosingRules;
@@ -51,7 +51,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 // JUnit alone needs the extensions, and finds the subject through the enclosing instance.
 @SuppressWarnings({"exports", "ClassCanBeStatic"})
 public abstract class CompatibilityKit {
-  private @Nullable Session session;
+  private @Nullable KitSession session;
 
   /** For subclasses. */
   protected CompatibilityKit() {}
@@ -65,7 +65,7 @@ public abstract class CompatibilityKit {
 
   @BeforeAll
   final void startKit(@TempDir Path folder) throws Exception {
-    session = new Session(subject(folder).plan());
+    session = new KitSession(subject(folder).plan());
   }
 
   @AfterAll
@@ -75,7 +75,7 @@ public abstract class CompatibilityKit {
     }
   }
 
-  final Session session() {
+  final KitSession session() {
     return Objects.requireNonNull(session);
   }
 

@@ -6,9 +6,9 @@ import io.github.jvol.Progress;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Descriptor;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Clause;
-import io.github.jvol.tck.harness.Session;
+import io.github.jvol.tck.harness.KitSession;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Specification;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ public record KitRun(
         RuleMethod.all().stream()
             .collect(Collectors.toMap(test -> test.rule().value(), test -> test));
     List<Verdict> verdicts = new ArrayList<>();
-    try (Session session = new Session(subject.plan())) {
+    try (KitSession session = new KitSession(subject.plan())) {
       for (Clause clause : chosen) {
         progress.report(verdicts.size(), chosen.size());
         verdicts.add(judge(clause, Objects.requireNonNull(tests.get(clause.number())), session));
@@ -70,7 +70,7 @@ public record KitRun(
         subject, descriptor.name() + " " + descriptor.version(), capabilities, verdicts);
   }
 
-  private static Verdict judge(Clause clause, RuleMethod test, Session session) {
+  private static Verdict judge(Clause clause, RuleMethod test, KitSession session) {
     long start = System.nanoTime();
     Verdict.Status status = Verdict.Status.PASSED;
     String reason = "";
@@ -82,7 +82,7 @@ public record KitRun(
       reason = String.valueOf(e.getMessage()).replaceFirst("^Assumption failed: ", "");
     } catch (RuntimeException | Error e) {
       status = Verdict.Status.FAILED;
-      reason = Checks.describe(e);
+      reason = RuleChecks.describe(e);
       stackTrace = Throwables.getStackTraceAsString(e);
     }
     return new Verdict(

@@ -1,9 +1,9 @@
 package io.github.jvol.tck;
 
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Clause;
+import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.harness.Rule;
-import io.github.jvol.tck.harness.Session;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Specification;
 import io.github.jvol.tck.harness.Topic;
 import java.lang.reflect.Method;
@@ -30,7 +30,7 @@ final class RuleExtension implements InvocationInterceptor {
       invocation.proceed();
       return;
     }
-    Session session =
+    KitSession session =
         context
             .getRequiredTestInstances()
             .findInstance(CompatibilityKit.class)
@@ -50,7 +50,7 @@ final class RuleExtension implements InvocationInterceptor {
               + ": "
               + text
               + "\n"
-              + Checks.describe(e),
+              + RuleChecks.describe(e),
           e);
     }
   }

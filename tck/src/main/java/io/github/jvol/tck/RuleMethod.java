@@ -1,7 +1,7 @@
 package io.github.jvol.tck;
 
+import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.harness.Rule;
-import io.github.jvol.tck.harness.Session;
 import io.github.jvol.tck.harness.Topic;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -35,7 +35,7 @@ record RuleMethod(Rule rule, Class<?> topic, Method method) {
     return tests;
   }
 
-  void runIn(Session session) {
+  void runIn(KitSession session) {
     Topic instance;
     try {
       Constructor<?> constructor = topic.getDeclaredConstructor(CompatibilityKit.class);

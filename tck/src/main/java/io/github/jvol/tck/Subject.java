@@ -4,7 +4,7 @@ import io.github.jvol.Location;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.spi.Options;
-import io.github.jvol.tck.harness.Plan;
+import io.github.jvol.tck.harness.KitSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,9 +16,9 @@ import java.util.List;
  * jvol.tck.seed}, {@code jvol.tck.effort} and {@code jvol.tck.timeout} (seconds) give the defaults.
  */
 public final class Subject {
-  private final Plan plan;
+  private final KitSettings plan;
 
-  private Subject(Plan plan) {
+  private Subject(KitSettings plan) {
     this.plan = plan;
   }
 
@@ -38,7 +38,7 @@ public final class Subject {
       throw new InvalidException(location + ": the kit sets retain itself, so leave it out");
     }
     return new Subject(
-        new Plan(
+        new KitSettings(
             location,
             List.of(),
             Long.parseLong(System.getProperty("jvol.tck.seed", "1")),
@@ -51,7 +51,7 @@ public final class Subject {
    * cannot write needs at least one.
    */
   public Subject withSample(String name) {
-    return with(new Plan.Sample(name, null));
+    return with(new KitSettings.Sample(name, null));
   }
 
   /** Adds such a file with the digest that it must have, as JSON from an independent source. */
@@ -59,28 +59,28 @@ public final class Subject {
     if (!Files.isRegularFile(digest)) {
       throw new NotFoundException("there is no file " + digest + " with the digest of " + name);
     }
-    return with(new Plan.Sample(name, digest));
+    return with(new KitSettings.Sample(name, digest));
   }
 
-  private Subject with(Plan.Sample sample) {
-    List<Plan.Sample> samples = new ArrayList<>(plan.samples());
+  private Subject with(KitSettings.Sample sample) {
+    List<KitSettings.Sample> samples = new ArrayList<>(plan.samples());
     samples.add(sample);
-    return new Subject(new Plan(location(), samples, seed(), effort(), plan.timeout()));
+    return new Subject(new KitSettings(location(), samples, seed(), effort(), plan.timeout()));
   }
 
   /** Sets the seed of the random selections, histories and kills; 1 by default. */
   public Subject withSeed(long seed) {
-    return new Subject(new Plan(location(), plan.samples(), seed, effort(), plan.timeout()));
+    return new Subject(new KitSettings(location(), plan.samples(), seed, effort(), plan.timeout()));
   }
 
   /** Multiplies the number of random trials, and with it the time that a rule may take. */
   public Subject withEffort(int effort) {
-    return new Subject(new Plan(location(), plan.samples(), seed(), effort, plan.timeout()));
+    return new Subject(new KitSettings(location(), plan.samples(), seed(), effort, plan.timeout()));
   }
 
   /** Sets how long one rule may take before it fails; a minute by default. */
   public Subject withTimeout(Duration timeout) {
-    return new Subject(new Plan(location(), plan.samples(), seed(), effort(), timeout));
+    return new Subject(new KitSettings(location(), plan.samples(), seed(), effort(), timeout));
   }
 
   /** Returns the location that the files are under. */
@@ -98,7 +98,7 @@ public final class Subject {
     return plan.effort();
   }
 
-  Plan plan() {
+  KitSettings plan() {
     return plan;
   }
 }

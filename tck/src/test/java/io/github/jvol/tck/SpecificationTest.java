@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Clause;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Specification;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +25,8 @@ class SpecificationTest {
 
   @Test
   void everyRuleHasOneTestAndEveryTestOneRule() {
-    Checks.sameMembers(Set.copyOf(numbers), numbers, "the rules' numbers");
-    Checks.sameMembers(
+    RuleChecks.sameMembers(Set.copyOf(numbers), numbers, "the rules' numbers");
+    RuleChecks.sameMembers(
         numbers, RuleMethod.all().stream().map(test -> test.rule().value()).toList(), "the tests");
   }
 

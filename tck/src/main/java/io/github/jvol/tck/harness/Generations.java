@@ -41,8 +41,8 @@ public final class Generations {
     } else {
       root.delete("g" + (next - 1));
     }
-    DATASETS.forEach(name -> root.dataset(name).write(Checks.ramp(next * LENGTH, LENGTH)));
-    root.createDataset("g" + next + "/own", Checks.ramp(next, 100));
+    DATASETS.forEach(name -> root.dataset(name).write(RuleChecks.ramp(next * LENGTH, LENGTH)));
+    root.createDataset("g" + next + "/own", RuleChecks.ramp(next, 100));
   }
 
   /** Checks that a group is exactly that generation. */
@@ -59,12 +59,12 @@ public final class Generations {
     assertEquals(number, root.attributes().get("generation").readInt(), "an attribute of " + epoch);
     for (String name : DATASETS) {
       assertArrayEquals(
-          Checks.ramp(number * LENGTH, LENGTH),
+          RuleChecks.ramp(number * LENGTH, LENGTH),
           root.dataset(name).readInts(),
           "the " + name + " dataset of " + epoch);
     }
     assertArrayEquals(
-        Checks.ramp(number, 100),
+        RuleChecks.ramp(number, 100),
         root.dataset("g" + number + "/own").readInts(),
         "the new group's dataset in " + epoch);
   }

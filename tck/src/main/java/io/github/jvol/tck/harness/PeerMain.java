@@ -138,7 +138,7 @@ public final class PeerMain {
         root.createDataset(
             "bulk", DatasetSpec.of(INT32, BULK_MEBIBYTES, BULK_ROW).chunks(1, BULK_ROW));
     for (int row = 0; row < BULK_MEBIBYTES; row++) {
-      bulk.write(Selection.slice(Integer.toString(row)), Checks.ramp(row * BULK_ROW, BULK_ROW));
+      bulk.write(Selection.slice(Integer.toString(row)), RuleChecks.ramp(row * BULK_ROW, BULK_ROW));
     }
   }
 

@@ -12,13 +12,13 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The files, handles and processes of one rule's test. */
 final class Sandbox {
-  final Session session;
+  final KitSession session;
   final Random random;
   private final Deque<AutoCloseable> handles = new ConcurrentLinkedDeque<>();
   private final Queue<Location> files = new ConcurrentLinkedDeque<>();
   private final Queue<Peer> peers = new ConcurrentLinkedDeque<>();
 
-  Sandbox(Session session, String rule) {
+  Sandbox(KitSession session, String rule) {
     this.session = session;
     // A rule draws the same numbers whether it runs alone or with the others.
     random = new Random(new SplittableRandom(session.plan.seed()).nextLong() ^ rule.hashCode());

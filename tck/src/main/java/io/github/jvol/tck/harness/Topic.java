@@ -33,7 +33,7 @@ public abstract class Topic {
   }
 
   /** Returns the run's settings. */
-  public final Plan plan() {
+  public final KitSettings plan() {
     return sandbox().session.plan;
   }
 
@@ -99,11 +99,12 @@ public abstract class Topic {
   public final void change(Location file, Consumer<Group> changes, Consumer<Group> check) {
     try (JvolFile writer = Jvol.edit(file)) {
       writer.update(
-          changes.andThen(root -> Checks.during("in the transaction", () -> check.accept(root))));
-      Checks.during("after the commit", () -> check.accept(writer.root()));
+          changes.andThen(
+              root -> RuleChecks.during("in the transaction", () -> check.accept(root))));
+      RuleChecks.during("after the commit", () -> check.accept(writer.root()));
     }
     try (JvolFile reader = Jvol.open(file)) {
-      Checks.during("after reopening", () -> check.accept(reader.root()));
+      RuleChecks.during("after reopening", () -> check.accept(reader.root()));
     }
   }
 

@@ -7,7 +7,7 @@ import static io.github.jvol.type.Datatypes.INT32;
 
 import io.github.jvol.DatasetSpec;
 import io.github.jvol.space.Selection;
-import io.github.jvol.tck.harness.Checks;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.Arrays;
 import java.util.Collection;
@@ -34,7 +34,7 @@ final class Changes {
   }
 
   /** Returns a change, which may turn out not to apply. */
-  Change draw() {
+  TrialChange draw() {
     return switch (random.nextInt(20)) {
       case 0, 1 -> createGroup(somePlace());
       case 2, 3, 4 -> createDataset(somePlace());
@@ -97,14 +97,14 @@ final class Changes {
     };
   }
 
-  private Change createGroup(Place place) {
-    return new Change(
+  private TrialChange createGroup(Place place) {
+    return new TrialChange(
         "create group " + place.path(),
         model -> place.add(model, Item.newGroup()),
         file -> file.createGroup(place.path()));
   }
 
-  private Change createDataset(Place place) {
+  private TrialChange createDataset(Place place) {
     int rows = 1 + random.nextInt(12);
     int columns = 1 + random.nextInt(12);
     int fill = random.nextInt(3);
@@ -115,7 +115,7 @@ final class Changes {
     DatasetSpec plain = DatasetSpec.of(INT32, rows, columns).fill(fill);
     DatasetSpec laid = layout == 0 ? plain.compact() : layout == 1 ? plain : plain.chunks(chunk);
     DatasetSpec growing = resizable ? laid.unlimited(0, 1) : laid;
-    return new Change(
+    return new TrialChange(
         "create dataset "
             + place.path()
             + " "
@@ -135,15 +135,15 @@ final class Changes {
         file -> file.createDataset(place.path(), filtered ? growing.deflate(1) : growing));
   }
 
-  private Change write(String path) {
+  private TrialChange write(String path) {
     Item now = root.find(path).orElse(root);
     int top = random.nextInt(now.rows / 2 + 1);
     int left = random.nextInt(now.columns / 2 + 1);
     int height = 1 + random.nextInt(Math.max(1, now.rows - top));
     int width = 1 + random.nextInt(Math.max(1, now.columns - left));
-    int[] values = Checks.ramp(100 * random.nextInt(1, 1000), height * width);
+    int[] values = RuleChecks.ramp(100 * random.nextInt(1, 1000), height * width);
     String slice = top + ":" + (top + height) + ", " + left + ":" + (left + width);
-    return new Change(
+    return new TrialChange(
         "write " + path + "[" + slice + "] = " + values[0] + "...",
         on(
             path,
@@ -156,35 +156,36 @@ final class Changes {
         file -> file.dataset(path).write(Selection.slice(slice), values));
   }
 
-  private Change resize(String path) {
+  private TrialChange resize(String path) {
     int rows = random.nextInt(16);
     int columns = 1 + random.nextInt(15);
-    return new Change(
+    return new TrialChange(
         "resize " + path + " to " + List.of(rows, columns),
         on(path, item -> item.resizable, item -> item.resize(rows, columns)),
         file -> file.dataset(path).resize(rows, columns));
   }
 
-  private Change putAttribute(String path, String name) {
+  private TrialChange putAttribute(String path, String name) {
     int[] values =
-        Checks.ramp(random.nextInt(1000), 1 + random.nextInt(random.nextInt(8) == 0 ? 2000 : 4));
-    return new Change(
+        RuleChecks.ramp(
+            random.nextInt(1000), 1 + random.nextInt(random.nextInt(8) == 0 ? 2000 : 4));
+    return new TrialChange(
         "put attribute " + path + " @" + name + " = " + values.length + " values from " + values[0],
         on(path, item -> true, item -> item.attributes.put(name, values)),
         file -> file.get(path).attributes().put(name, values));
   }
 
   /** Deletes an attribute, or renames it. */
-  private Change dropAttribute(String path) {
+  private TrialChange dropAttribute(String path) {
     String name = oneOf(root.find(path).orElse(root).attributes.keySet());
     if (random.nextBoolean()) {
-      return new Change(
+      return new TrialChange(
           "delete attribute " + path + " @" + name,
           on(path, item -> item.attributes.containsKey(name), item -> item.attributes.remove(name)),
           file -> file.get(path).attributes().delete(name));
     }
     String other = someName();
-    return new Change(
+    return new TrialChange(
         "rename attribute " + path + " @" + name + " to " + other,
         on(
             path,
@@ -193,15 +194,15 @@ final class Changes {
         file -> file.get(path).attributes().rename(name, other));
   }
 
-  private Change delete(Place place) {
-    return new Change(
+  private TrialChange delete(Place place) {
+    return new TrialChange(
         "delete " + place.path(),
         model -> place.links(model).map(links -> links.remove(place.name())).isPresent(),
         file -> file.delete(place.path()));
   }
 
-  private Change move(Place from, Place to) {
-    return new Change(
+  private TrialChange move(Place from, Place to) {
+    return new TrialChange(
         "move " + from.path() + " to " + to.path(),
         model -> {
           Map<String, Object> source = from.links(model).orElse(new HashMap<>());
@@ -217,17 +218,17 @@ final class Changes {
         file -> file.move(from.path(), to.path()));
   }
 
-  private Change hardLink(Place place, String target) {
+  private TrialChange hardLink(Place place, String target) {
     boolean allowed = topic.can(HARD_LINKS);
-    return new Change(
+    return new TrialChange(
         "hard link " + place.path() + " to " + target,
         model -> allowed && model.find(target).filter(item -> place.add(model, item)).isPresent(),
         file -> file.createHardLink(place.path(), file.get(target)));
   }
 
-  private Change softLink(Place place, String target) {
+  private TrialChange softLink(Place place, String target) {
     boolean allowed = topic.can(SOFT_LINKS);
-    return new Change(
+    return new TrialChange(
         "soft link " + place.path() + " to " + target,
         model -> allowed && place.add(model, target),
         file -> file.createSoftLink(place.path(), target));

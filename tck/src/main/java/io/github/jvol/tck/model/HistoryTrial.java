@@ -12,8 +12,8 @@ import io.github.jvol.Snapshot;
 import io.github.jvol.Transaction;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.spi.Store;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class HistoryTrial {
   private static final int STEPS = 70;
 
   /** A line of a script. */
-  sealed interface Step permits Change, Control, Prune {}
+  sealed interface Step permits TrialChange, Control, Prune {}
 
   /** All but a commit discard the open transaction. */
   private enum Control implements Step {
@@ -87,7 +87,7 @@ public final class HistoryTrial {
     while (script.size() < STEPS) {
       int dice = random.nextInt(100);
       if (dice < 85) {
-        Change change = new Changes(topic, draft).draw();
+        TrialChange change = new Changes(topic, draft).draw();
         if (change.model().test(draft)) {
           script.add(change);
         }
@@ -112,7 +112,7 @@ public final class HistoryTrial {
 
   private void play(List<Step> script) {
     try {
-      script.forEach(step -> Checks.during("at '" + step + "'", () -> play(step)));
+      script.forEach(step -> RuleChecks.during("at '" + step + "'", () -> play(step)));
     } finally {
       discard();
       file.close();
@@ -120,7 +120,7 @@ public final class HistoryTrial {
   }
 
   private void play(Step step) {
-    if (step instanceof Change change) {
+    if (step instanceof TrialChange change) {
       if (change.model().test(draft)) {
         change.file().accept(transaction().root());
       }
@@ -176,6 +176,6 @@ public final class HistoryTrial {
   }
 
   private static void compare(String what, Map<String, String> expected, Group root) {
-    Checks.during(what, () -> Checks.sameEntries(expected, Digest.of(root).entries()));
+    RuleChecks.during(what, () -> RuleChecks.sameEntries(expected, Digest.of(root).entries()));
   }
 }

@@ -34,7 +34,7 @@ public final class SelectionTrial {
       List.of(INT32, INT16.withOrder(Endian.BIG), FLOAT64, IntegerType.of(3, true));
 
   /** A transfer in the first or second transaction (phases 0 and 1), or in the last epoch. */
-  private record Step(int phase, Transfer transfer) {}
+  private record Step(int phase, TrialTransfer transfer) {}
 
   private record Case(DatasetSpec spec, String text, int count, List<Step> steps) {
     Case with(List<Step> other) {
@@ -116,14 +116,15 @@ public final class SelectionTrial {
       steps.add(
           new Step(
               0,
-              Transfer.random(
+              TrialTransfer.random(
                   random, true, Pick.matching(Selection.all(), dims, at -> true), false)));
     }
     for (int phase = 0; phase < PHASES; phase++) {
       for (int i = 0; i < 3; i++) {
         Pick file = Pick.random(random, kinds.get(random.nextInt(kinds.size())), dims);
         steps.add(
-            new Step(phase, Transfer.random(random, phase < PHASES - 1 && i < 2, file, scattered)));
+            new Step(
+                phase, TrialTransfer.random(random, phase < PHASES - 1 && i < 2, file, scattered)));
       }
     }
     return new Case(spec, text, Pick.count(dims), steps);

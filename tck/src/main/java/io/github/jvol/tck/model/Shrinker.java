@@ -1,7 +1,7 @@
 package io.github.jvol.tck.model;
 
-import io.github.jvol.tck.harness.Checks;
-import io.github.jvol.tck.harness.Plan;
+import io.github.jvol.tck.harness.KitSettings;
+import io.github.jvol.tck.harness.RuleChecks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,7 +16,7 @@ final class Shrinker<S> {
   private List<S> script;
   private Throwable failure;
 
-  private Shrinker(Plan plan, List<S> script, Throwable failure, Consumer<List<S>> trial) {
+  private Shrinker(KitSettings plan, List<S> script, Throwable failure, Consumer<List<S>> trial) {
     this.script = script;
     this.failure = failure;
     this.trial = trial;
@@ -30,7 +30,7 @@ final class Shrinker<S> {
    * @param printer gives the lines of a script
    */
   static <S> AssertionError report(
-      Plan plan,
+      KitSettings plan,
       List<S> script,
       Throwable failure,
       Consumer<List<S>> trial,
@@ -38,7 +38,7 @@ final class Shrinker<S> {
     Shrinker<S> shrinker = new Shrinker<>(plan, script, failure, trial);
     shrinker.shrink();
     return new AssertionError(
-        Checks.describe(shrinker.failure)
+        RuleChecks.describe(shrinker.failure)
             + "\nWith seed "
             + plan.seed()
             + " and effort "

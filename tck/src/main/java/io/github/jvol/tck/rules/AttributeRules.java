@@ -23,9 +23,9 @@ import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,13 +75,13 @@ public abstract class AttributeRules extends Topic {
                             shape.toString(),
                             INT32,
                             shape,
-                            Memory.of(Checks.ramp(5, (int) shape.count())))),
+                            Memory.of(RuleChecks.ramp(5, (int) shape.count())))),
         root -> {
           for (Shape shape : shapes) {
             Attribute attribute = root.attributes().get(shape.toString());
             assertEquals(shape, attribute.shape());
             assertArrayEquals(
-                Checks.ramp(5, (int) shape.count()), attribute.readInts(), shape.toString());
+                RuleChecks.ramp(5, (int) shape.count()), attribute.readInts(), shape.toString());
           }
         });
   }
@@ -137,7 +137,7 @@ public abstract class AttributeRules extends Topic {
         roundTrip(
             root -> names.forEach(name -> root.attributes().put(name, names.indexOf(name))),
             root -> {
-              Checks.sameMembers(names, root.attributes().names(), "the attributes");
+              RuleChecks.sameMembers(names, root.attributes().names(), "the attributes");
               names.forEach(
                   name -> assertEquals(names.indexOf(name), root.attributes().get(name).readInt()));
             });
@@ -153,7 +153,7 @@ public abstract class AttributeRules extends Topic {
           });
     }
     StoreView view = store(file, false).latest();
-    Checks.sameMembers(
+    RuleChecks.sameMembers(
         GroupRules.RAW_NAMES,
         view.attributeNames(Direct.child(view, "raw")),
         "names that are not UTF-8");
@@ -165,7 +165,7 @@ public abstract class AttributeRules extends Topic {
     Consumer<Group> check =
         root -> {
           Attributes attributes = root.attributes();
-          Checks.sameMembers(expected.keySet(), attributes.names(), "the attributes");
+          RuleChecks.sameMembers(expected.keySet(), attributes.names(), "the attributes");
           expected.forEach(
               (name, value) -> assertEquals(value, attributes.get(name).readInt(), name));
         };
@@ -195,10 +195,10 @@ public abstract class AttributeRules extends Topic {
     for (int length : List.of(16_380, 100_000, 3)) {
       change(
           file,
-          root -> root.attributes().put("large", Checks.ramp(length, length)),
+          root -> root.attributes().put("large", RuleChecks.ramp(length, length)),
           root -> {
             assertArrayEquals(
-                Checks.ramp(length, length), root.attributes().get("large").readInts());
+                RuleChecks.ramp(length, length), root.attributes().get("large").readInts());
             assertEquals(1, root.attributes().get("small").readInt());
           });
     }
@@ -223,7 +223,7 @@ public abstract class AttributeRules extends Topic {
           file,
           root -> {
             Attributes attributes = root.attributes();
-            attributes.put(names.get(0), Checks.ramp(0, 50));
+            attributes.put(names.get(0), RuleChecks.ramp(0, 50));
             attributes.rename(names.set(1, "renamed"), "renamed");
             String again = names.remove(2);
             attributes.delete(again);

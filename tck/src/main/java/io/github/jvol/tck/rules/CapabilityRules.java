@@ -29,10 +29,10 @@ import io.github.jvol.model.Reference;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Request;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
 import java.util.List;
@@ -66,7 +66,7 @@ public abstract class CapabilityRules extends Topic {
     bothWays(
         HARD_LINKS,
         root -> root.createHardLink("new", root.get("d")),
-        root -> Checks.holds(root, "new", 1, 2));
+        root -> RuleChecks.holds(root, "new", 1, 2));
   }
 
   @Rule("15.3")
@@ -74,7 +74,7 @@ public abstract class CapabilityRules extends Topic {
     bothWays(
         SOFT_LINKS,
         root -> root.createSoftLink("new", "d"),
-        root -> Checks.holds(root, "new", 1, 2));
+        root -> RuleChecks.holds(root, "new", 1, 2));
   }
 
   @Rule("15.4")
@@ -131,12 +131,12 @@ public abstract class CapabilityRules extends Topic {
             root.createDataset(
                     "new", DatasetSpec.of(INT32, 2).filter(FilterSpec.of(1, "deflate", 1)))
                 .write(new int[] {3, 4}),
-        root -> Checks.holds(root, "new", 3, 4));
+        root -> RuleChecks.holds(root, "new", 3, 4));
   }
 
   @Rule("15.10")
   void resizing() {
-    bothWays(RESIZE, root -> root.dataset("d").resize(1), root -> Checks.holds(root, "d", 1));
+    bothWays(RESIZE, root -> root.dataset("d").resize(1), root -> RuleChecks.holds(root, "d", 1));
   }
 
   @Rule("15.11")
@@ -146,7 +146,7 @@ public abstract class CapabilityRules extends Topic {
         root ->
             root.dataset("d")
                 .writeChunk(new long[] {1}, root.dataset("d").readChunk(0).orElseThrow()),
-        root -> Checks.holds(root, "d", 1, 1));
+        root -> RuleChecks.holds(root, "d", 1, 1));
   }
 
   private void bothWays(Capability capability, Consumer<Group> use, Consumer<Group> check) {

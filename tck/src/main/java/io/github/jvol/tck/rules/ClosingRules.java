@@ -19,10 +19,10 @@ import io.github.jvol.model.Name;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -50,7 +50,7 @@ public abstract class ClosingRules extends Topic {
     first.close();
     Jvol.open(file).close();
     Generations.check(reader.root(), 1);
-    Checks.refused(
+    RuleChecks.refused(
         BusyException.class,
         "a second writer, after a handle was closed",
         store(file, true)::begin);
@@ -69,7 +69,7 @@ public abstract class ClosingRules extends Topic {
       Direct.read(
           view, root -> assertEquals(List.of("chunked", "contiguous", "g1", "kept"), root.names()));
     }
-    Direct.read(view, root -> Checks.holds(root, "g1/own", Checks.ramp(1, 100)));
+    Direct.read(view, root -> RuleChecks.holds(root, "g1/own", RuleChecks.ramp(1, 100)));
   }
 
   @Rule("13.4")
@@ -106,7 +106,8 @@ public abstract class ClosingRules extends Topic {
         Generations.check(handle.root(), 1);
         handle.begin().abort();
       }
-      Checks.refused(NotFoundException.class, "opening a missing file", () -> Jvol.open(missing));
+      RuleChecks.refused(
+          NotFoundException.class, "opening a missing file", () -> Jvol.open(missing));
     }
     long more = system.getOpenFileDescriptorCount() - before;
     assertTrue(

@@ -22,8 +22,8 @@ import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
 import java.nio.ByteBuffer;
@@ -90,11 +90,11 @@ public abstract class DatasetRules extends Topic {
             shapes.forEach(
                 shape ->
                     root.createDataset(shape.toString(), DatasetSpec.of(INT32, shape))
-                        .write(Checks.ramp(3, (int) shape.count()))),
+                        .write(RuleChecks.ramp(3, (int) shape.count()))),
         root -> {
           for (Shape shape : shapes) {
             assertEquals(shape, root.dataset(shape.toString()).shape());
-            Checks.holds(root, shape.toString(), Checks.ramp(3, (int) shape.count()));
+            RuleChecks.holds(root, shape.toString(), RuleChecks.ramp(3, (int) shape.count()));
           }
         });
   }
@@ -108,7 +108,7 @@ public abstract class DatasetRules extends Topic {
       Consumer<Group> check =
           root -> {
             for (String name : LAYOUTS.keySet()) {
-              int[] used = Checks.ramp(100, 10);
+              int[] used = RuleChecks.ramp(100, 10);
               root.dataset(name).read(Selection.all(), Memory.of(used));
               assertArrayEquals(expected, used, name);
             }
@@ -137,7 +137,7 @@ public abstract class DatasetRules extends Topic {
                 LAYOUTS.forEach(
                     (name, layout) ->
                         root.createDataset(name, layout.apply(DatasetSpec.of(INT32, 10).fill(5)))
-                            .write(Checks.ramp(10, 10)))),
+                            .write(RuleChecks.ramp(10, 10)))),
         root -> {
           for (String name : LAYOUTS.keySet()) {
             root.dataset(name).write(Selection.slice("3:9"), new int[] {1, 0, 0, 0, 0, 2});
@@ -147,7 +147,7 @@ public abstract class DatasetRules extends Topic {
         root ->
             LAYOUTS
                 .keySet()
-                .forEach(name -> Checks.holds(root, name, 5, 5, 5, 5, 0, 0, 0, 0, 2, 19)));
+                .forEach(name -> RuleChecks.holds(root, name, 5, 5, 5, 5, 0, 0, 0, 0, 2, 19)));
   }
 
   @Rule("7.5")
@@ -164,7 +164,8 @@ public abstract class DatasetRules extends Topic {
             Arrays.fill(reused, -1);
           }
         },
-        root -> LAYOUTS.keySet().forEach(name -> Checks.holds(root, name, Checks.ramp(0, 10))));
+        root ->
+            LAYOUTS.keySet().forEach(name -> RuleChecks.holds(root, name, RuleChecks.ramp(0, 10))));
   }
 
   private Location growingGrid() {
@@ -172,7 +173,7 @@ public abstract class DatasetRules extends Topic {
         root ->
             root.createDataset(
                     "d", DatasetSpec.of(INT32, 3, 3).unlimited(0, 1).chunks(2, 2).fill(-1))
-                .write(Checks.ramp(1, 9)));
+                .write(RuleChecks.ramp(1, 9)));
   }
 
   @Rule(value = "7.6", needs = RESIZE)
@@ -181,13 +182,13 @@ public abstract class DatasetRules extends Topic {
         growingGrid(),
         root -> {
           root.dataset("d").resize(3, 5);
-          root.dataset("d").append(Checks.ramp(20, 5));
+          root.dataset("d").append(RuleChecks.ramp(20, 5));
         },
         root -> {
           assertEquals(
               Shape.of(new long[] {4, 5}, new long[] {Shape.UNLIMITED, Shape.UNLIMITED}),
               root.dataset("d").shape());
-          Checks.holds(
+          RuleChecks.holds(
               root, "d", 1, 2, 3, -1, -1, 4, 5, 6, -1, -1, 7, 8, 9, -1, -1, 20, 21, 22, 23, 24);
         });
   }
@@ -196,13 +197,13 @@ public abstract class DatasetRules extends Topic {
   void shrinkingForgetsWhatFallsOutside() {
     Consumer<Group> shrink = root -> root.dataset("d").resize(1, 1);
     Consumer<Group> grow = root -> root.dataset("d").resize(3, 3);
-    Consumer<Group> check = root -> Checks.holds(root, "d", 1, -1, -1, -1, -1, -1, -1, -1, -1);
+    Consumer<Group> check = root -> RuleChecks.holds(root, "d", 1, -1, -1, -1, -1, -1, -1, -1, -1);
     change(growingGrid(), shrink.andThen(grow), check);
     Location file = growingGrid();
-    change(file, shrink, root -> Checks.holds(root, "d", 1));
+    change(file, shrink, root -> RuleChecks.holds(root, "d", 1));
     change(file, grow, check);
-    change(file, root -> root.dataset("d").resize(0, 3), root -> Checks.holds(root, "d"));
-    change(file, grow, root -> Checks.holds(root, "d", -1, -1, -1, -1, -1, -1, -1, -1, -1));
+    change(file, root -> root.dataset("d").resize(0, 3), root -> RuleChecks.holds(root, "d"));
+    change(file, grow, root -> RuleChecks.holds(root, "d", -1, -1, -1, -1, -1, -1, -1, -1, -1));
   }
 
   @Rule("7.8")
@@ -218,7 +219,7 @@ public abstract class DatasetRules extends Topic {
             create.andThen(
                 root ->
                     root.names()
-                        .forEach(name -> root.dataset(name).write(Checks.ramp(1, length)))));
+                        .forEach(name -> root.dataset(name).write(RuleChecks.ramp(1, length)))));
     try (JvolFile writer = Jvol.edit(file)) {
       writer.update(root -> root.names().forEach(root::delete));
       writer.prune(1);
@@ -232,7 +233,7 @@ public abstract class DatasetRules extends Topic {
                 root.names()
                     .forEach(
                         name -> root.dataset(name).write(Selection.slice("1500"), new int[] {7}))),
-        root -> root.names().forEach(name -> Checks.holds(root, name, expected)));
+        root -> root.names().forEach(name -> RuleChecks.holds(root, name, expected)));
   }
 
   @Rule("7.9")
@@ -254,7 +255,7 @@ public abstract class DatasetRules extends Topic {
 
   @Rule("7.10")
   void datasetHoldsAnyNumberOfChunks() {
-    int[] expected = Checks.ramp(0, 30 * 40);
+    int[] expected = RuleChecks.ramp(0, 30 * 40);
     Location file =
         roundTrip(
             root -> {
@@ -262,16 +263,17 @@ public abstract class DatasetRules extends Topic {
               IntStream.range(0, 30)
                   .map(i -> i * 7 % 30)
                   .forEach(
-                      row -> dataset.write(Selection.slice("" + row), Checks.ramp(40 * row, 40)));
+                      row ->
+                          dataset.write(Selection.slice("" + row), RuleChecks.ramp(40 * row, 40)));
             },
-            root -> Checks.holds(root, "d", expected));
+            root -> RuleChecks.holds(root, "d", expected));
     IntStream.range(0, 30).forEach(row -> expected[40 * row + 11] = -row);
     change(
         file,
         root ->
             root.dataset("d")
                 .write(Selection.slice(":, 11"), IntStream.range(0, 30).map(row -> -row).toArray()),
-        root -> Checks.holds(root, "d", expected));
+        root -> RuleChecks.holds(root, "d", expected));
   }
 
   @Rule(value = "7.11", needs = FILTERS)
@@ -285,7 +287,7 @@ public abstract class DatasetRules extends Topic {
           assertEquals(
               List.of(2, 1, 3), filters.stream().map(FilterSpec::id).toList(), "the filters");
           assertEquals(List.of(7), filters.get(1).parameters(), "the level");
-          Checks.holds(root, "d", values);
+          RuleChecks.holds(root, "d", values);
         };
     Location file =
         roundTrip(
@@ -345,7 +347,7 @@ public abstract class DatasetRules extends Topic {
     roundTrip(
         root -> {
           Dataset dataset = root.createDataset("d", DatasetSpec.of(INT32, 9).chunks(3).deflate(9));
-          dataset.write(Checks.ramp(50, 9));
+          dataset.write(RuleChecks.ramp(50, 9));
           dataset.writeChunk(new long[] {0}, chunks.get(0));
           dataset.writeChunk(new long[] {1}, chunks.get(1));
         },
@@ -355,7 +357,7 @@ public abstract class DatasetRules extends Topic {
               List.of(
                   root.dataset("d").readChunk(0).orElseThrow(),
                   root.dataset("d").readChunk(1).orElseThrow()));
-          Checks.holds(root, "d", 1, 2, 3, 4, 5, 6, 56, 57, 58);
+          RuleChecks.holds(root, "d", 1, 2, 3, 4, 5, 6, 56, 57, 58);
         });
   }
 

@@ -31,8 +31,8 @@ import io.github.jvol.model.Reference;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.type.ArrayType;
 import io.github.jvol.type.BitfieldType;
@@ -97,7 +97,7 @@ public abstract class DatatypeRules extends Topic {
             });
     roundTrip(
         root -> root.createDataset("d", Memory.of(special)),
-        root -> Checks.sameElements(special, root.dataset("d").readElements()));
+        root -> RuleChecks.sameElements(special, root.dataset("d").readElements()));
   }
 
   @Rule("6.3")
@@ -255,7 +255,7 @@ public abstract class DatatypeRules extends Topic {
             IntStream.range(0, types.length)
                 .forEach(
                     i ->
-                        Checks.during(
+                        RuleChecks.during(
                             types[i].toString(),
                             () -> check(root.group("t" + i), samples.get(i)))));
   }
@@ -267,23 +267,24 @@ public abstract class DatatypeRules extends Topic {
     group.createDataset("contiguous", spec.contiguous()).write(Memory.of(values));
     group.createDataset("chunked", spec.chunks(3)).write(Memory.of(values));
     group
-        .createDataset("filled", spec.chunks(3).fill(Memory.of(Checks.pick(values, 1))))
-        .write(Selection.slice("0"), Memory.of(Checks.pick(values, 0)));
+        .createDataset("filled", spec.chunks(3).fill(Memory.of(RuleChecks.pick(values, 1))))
+        .write(Selection.slice("0"), Memory.of(RuleChecks.pick(values, 0)));
   }
 
   private static void check(Group group, Elements values) {
-    Checks.during(
+    RuleChecks.during(
         "in an attribute",
-        () -> Checks.sameElements(values, group.attributes().get("a").readElements()));
+        () -> RuleChecks.sameElements(values, group.attributes().get("a").readElements()));
     for (String layout : List.of("compact", "contiguous", "chunked")) {
-      Checks.during(
-          layout, () -> Checks.sameElements(values, group.dataset(layout).readElements()));
+      RuleChecks.during(
+          layout, () -> RuleChecks.sameElements(values, group.dataset(layout).readElements()));
     }
-    Checks.during(
+    RuleChecks.during(
         "as a fill value",
         () ->
-            Checks.sameElements(
-                Checks.pick(values, 0, 1, 1, 1, 1, 1, 1), group.dataset("filled").readElements()));
+            RuleChecks.sameElements(
+                RuleChecks.pick(values, 0, 1, 1, 1, 1, 1, 1),
+                group.dataset("filled").readElements()));
   }
 
   private Elements draw(Datatype type, int count) {

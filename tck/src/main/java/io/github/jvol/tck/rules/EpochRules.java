@@ -24,10 +24,10 @@ import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Background;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.HistoryTrial;
 import java.time.Duration;
@@ -92,7 +92,7 @@ public abstract class EpochRules extends Topic {
     JvolFile writer = edit(file);
     Transaction discarded = begin(writer);
     Generations.advance(discarded.root());
-    discarded.root().createDataset("large", Checks.ramp(0, 300_000));
+    discarded.root().createDataset("large", RuleChecks.ramp(0, 300_000));
     discarded.abort();
     Generations.checkHistory(file, 0, 1);
     assertEquals(2, writer.update(root -> Generations.check(root, 1)), "the next epoch");
@@ -117,12 +117,12 @@ public abstract class EpochRules extends Topic {
     Store first = store(file, true);
     Store second = store(file, true);
     try (StoreTransaction draft = first.begin()) {
-      Checks.refused(BusyException.class, "a second writer on the same handle", first::begin);
+      RuleChecks.refused(BusyException.class, "a second writer on the same handle", first::begin);
       await(
           Background.start(
               "a second writer",
-              () -> Checks.refused(BusyException.class, "a second writer", second::begin)));
-      Checks.refused(BusyException.class, "a second writer, once more", second::begin);
+              () -> RuleChecks.refused(BusyException.class, "a second writer", second::begin)));
+      RuleChecks.refused(BusyException.class, "a second writer, once more", second::begin);
       draft.commit();
     }
     second.begin().close();
@@ -188,8 +188,8 @@ public abstract class EpochRules extends Topic {
         assertThrows(StaleException.class, () -> store.view(2), "opening a pruned epoch");
       }
       Generations.commit(writer, 1);
-      Checks.holdsOrIsStale(() -> Generations.check(views.get(0), 1));
-      Checks.holdsOrIsStale(() -> Generations.check(views.get(1), 2));
+      RuleChecks.holdsOrIsStale(() -> Generations.check(views.get(0), 1));
+      RuleChecks.holdsOrIsStale(() -> Generations.check(views.get(1), 2));
     }
   }
 
@@ -246,7 +246,8 @@ public abstract class EpochRules extends Topic {
     Jvol.delete(file);
     Jvol.create(file, Generations::advance).close();
     assertNotEquals(old.history(), open(file).epoch().history(), "the new file's history");
-    Checks.refused(StaleException.class, "an epoch of the deleted file", () -> open(file).at(old));
+    RuleChecks.refused(
+        StaleException.class, "an epoch of the deleted file", () -> open(file).at(old));
   }
 
   @Rule("9.16")
@@ -270,9 +271,9 @@ public abstract class EpochRules extends Topic {
     JvolFile reader = open(file);
     digests.forEach(
         (epoch, digest) ->
-            Checks.during(
+            RuleChecks.during(
                 "epoch " + epoch,
-                () -> Checks.sameEntries(digest, reader.at(epoch).digest().entries())));
+                () -> RuleChecks.sameEntries(digest, reader.at(epoch).digest().entries())));
   }
 
   /**
@@ -292,7 +293,7 @@ public abstract class EpochRules extends Topic {
     }
     Stream.of("chunks", "text").filter(root::contains).forEach(root::delete);
     root.createDataset("chunks", DatasetSpec.of(INT32, 2L * count + 2).chunks(2))
-        .write(Checks.ramp(count, 2 * count + 2));
+        .write(RuleChecks.ramp(count, 2 * count + 2));
     if (can(VARIABLE_LENGTH)) {
       root.createDataset(
           "text", IntStream.rangeClosed(0, count).mapToObj(i -> count + "x".repeat(i)).toList());

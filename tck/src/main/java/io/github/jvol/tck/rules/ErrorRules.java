@@ -25,10 +25,10 @@ import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.io.File;
 import java.io.IOException;
@@ -43,7 +43,7 @@ public abstract class ErrorRules extends Topic {
   void failureNamesItsPlace() {
     Location missing = fresh();
     JvolException noFile =
-        Checks.refused(JvolException.class, "opening a missing file", () -> Jvol.open(missing));
+        RuleChecks.refused(JvolException.class, "opening a missing file", () -> Jvol.open(missing));
     assertFalse(noFile.reason().isBlank(), "the failure gives no cause");
     assertTrue(noFile.location().orElse("").endsWith(missing.name()), noFile.getMessage());
     Location file = fileWith(root -> root.createGroup("g"));
@@ -117,7 +117,8 @@ public abstract class ErrorRules extends Topic {
   void readingChangesNothing() {
     Location file = generations(1);
     try (JvolFile reader = Jvol.open(file)) {
-      Checks.refused(DeniedException.class, "a transaction on a read-only handle", reader::begin);
+      RuleChecks.refused(
+          DeniedException.class, "a transaction on a read-only handle", reader::begin);
       assertThrows(
           DeniedException.class, () -> reader.prune(1), "pruning through a read-only handle");
       assertThrows(
@@ -137,9 +138,9 @@ public abstract class ErrorRules extends Topic {
     String text = "This is somebody's text, in no connector's format.\n".repeat(100);
     Files.writeString(path, text);
     try {
-      Checks.refused(CorruptException.class, "opening a text file", () -> Jvol.open(file));
-      Checks.refused(CorruptException.class, "editing a text file", () -> Jvol.edit(file));
-      Checks.refused(JvolException.class, "creating over a text file", () -> Jvol.create(file));
+      RuleChecks.refused(CorruptException.class, "opening a text file", () -> Jvol.open(file));
+      RuleChecks.refused(CorruptException.class, "editing a text file", () -> Jvol.edit(file));
+      RuleChecks.refused(JvolException.class, "creating over a text file", () -> Jvol.create(file));
       assertEquals(text, Files.readString(path), "the text file");
     } finally {
       Files.deleteIfExists(path);

@@ -25,10 +25,10 @@ import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ public abstract class FileRules extends Topic {
   @Rule("1.2")
   void createRefusesATakenName() {
     Location file = generations(1);
-    Checks.refused(
+    RuleChecks.refused(
         AlreadyExistsException.class, "creating the file again", () -> Direct.create(file, false));
     Generations.checkHistory(file, 0, 1);
   }
@@ -61,9 +61,9 @@ public abstract class FileRules extends Topic {
   @Rule(value = "1.3", writes = false)
   void missingFileIsNotFound() {
     Location file = fresh();
-    Checks.refused(NotFoundException.class, "opening a missing file", () -> Jvol.open(file));
+    RuleChecks.refused(NotFoundException.class, "opening a missing file", () -> Jvol.open(file));
     if (can(WRITE)) {
-      Checks.refused(NotFoundException.class, "editing a missing file", () -> Jvol.edit(file));
+      RuleChecks.refused(NotFoundException.class, "editing a missing file", () -> Jvol.edit(file));
       assertThrows(NotFoundException.class, () -> Jvol.delete(file), "deleting a missing file");
       Jvol.create(file).close();
     }
@@ -92,7 +92,8 @@ public abstract class FileRules extends Topic {
     Location file = fresh();
     Store staged = closeLater(Direct.create(file, false));
     Direct.commit(staged, FileRules::mark);
-    Checks.refused(NotFoundException.class, "opening an unpublished file", () -> Jvol.open(file));
+    RuleChecks.refused(
+        NotFoundException.class, "opening an unpublished file", () -> Jvol.open(file));
     staged.publish();
     assertEquals(List.of("mark"), open(file).root().names());
     Direct.commit(staged, draft -> draft.removeLink(draft.root(), Name.of("mark")));
@@ -113,7 +114,7 @@ public abstract class FileRules extends Topic {
       Direct.commit(second, FileRules::mark);
       Generations.checkHistory(taken, 0, 2);
     }
-    Checks.refused(NotFoundException.class, "opening an abandoned file", () -> Jvol.open(free));
+    RuleChecks.refused(NotFoundException.class, "opening an abandoned file", () -> Jvol.open(free));
     Jvol.create(free).close();
     Generations.checkHistory(taken, 0, 2);
   }
@@ -133,7 +134,7 @@ public abstract class FileRules extends Topic {
   void deletingRemovesEveryEpoch() {
     Location file = generations(2);
     Jvol.delete(file);
-    Checks.refused(NotFoundException.class, "opening a deleted file", () -> Jvol.open(file));
+    RuleChecks.refused(NotFoundException.class, "opening a deleted file", () -> Jvol.open(file));
     Jvol.create(file).close();
     Generations.checkHistory(file, 0, 0);
   }
@@ -144,7 +145,7 @@ public abstract class FileRules extends Topic {
     Transaction transaction = begin(edit(file));
     Generations.advance(transaction.root());
     assertThrows(BusyException.class, () -> Jvol.delete(file), "deleting under a writer");
-    Checks.refused(BusyException.class, "replacing under a writer", () -> Jvol.replace(file));
+    RuleChecks.refused(BusyException.class, "replacing under a writer", () -> Jvol.replace(file));
     transaction.commit();
     Generations.checkHistory(file, 0, 2);
   }
@@ -157,11 +158,12 @@ public abstract class FileRules extends Topic {
       StoreView view = old.latest();
       if (deleted) {
         Jvol.delete(file);
-        Checks.refused(StaleException.class, "writing to a deleted file", old::begin);
+        RuleChecks.refused(StaleException.class, "writing to a deleted file", old::begin);
       }
-      Jvol.replace(file, root -> root.createDataset("chunked", Checks.ramp(-5000, 5000))).close();
-      Checks.refused(StaleException.class, "writing to a replaced file", old::begin);
-      Checks.holdsOrIsStale(() -> Generations.check(view, 1));
+      Jvol.replace(file, root -> root.createDataset("chunked", RuleChecks.ramp(-5000, 5000)))
+          .close();
+      RuleChecks.refused(StaleException.class, "writing to a replaced file", old::begin);
+      RuleChecks.holdsOrIsStale(() -> Generations.check(view, 1));
     }
   }
 
@@ -195,7 +197,7 @@ public abstract class FileRules extends Topic {
                 descriptor.options().stream())
             .map(Option::key)
             .toList();
-    Checks.sameMembers(Set.copyOf(keys), keys, "the options' keys");
+    RuleChecks.sameMembers(Set.copyOf(keys), keys, "the options' keys");
     for (Path foreign :
         List.of(
             folder,

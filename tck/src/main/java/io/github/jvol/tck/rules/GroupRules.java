@@ -13,9 +13,9 @@ import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,7 +102,8 @@ public abstract class GroupRules extends Topic {
               assertEquals(
                   AWKWARD_NAMES.stream().sorted(Comparator.comparing(Name::of)).toList(),
                   root.names());
-              AWKWARD_NAMES.forEach(name -> Checks.holds(root, name, AWKWARD_NAMES.indexOf(name)));
+              AWKWARD_NAMES.forEach(
+                  name -> RuleChecks.holds(root, name, AWKWARD_NAMES.indexOf(name)));
             });
     try (Store store = Direct.open(file, true)) {
       Direct.commit(
@@ -113,7 +114,7 @@ public abstract class GroupRules extends Topic {
           });
     }
     StoreView view = store(file, false).latest();
-    Checks.sameMembers(
+    RuleChecks.sameMembers(
         RAW_NAMES,
         view.links(Direct.child(view, "raw")).stream().map(NamedLink::name).toList(),
         "names that are not UTF-8");
@@ -124,7 +125,7 @@ public abstract class GroupRules extends Topic {
     Set<String> names = new TreeSet<>();
     Consumer<Group> check =
         root -> {
-          Checks.sameMembers(names, root.names(), "the links");
+          RuleChecks.sameMembers(names, root.names(), "the links");
           IntStream.range(0, 1200)
               .mapToObj(i -> "n" + i)
               .forEach(name -> assertEquals(names.contains(name), root.contains(name), name));
@@ -155,7 +156,8 @@ public abstract class GroupRules extends Topic {
     String deep = "g/".repeat(300) + "leaf";
     Location file =
         roundTrip(
-            root -> root.createDataset(deep, new int[] {4}), root -> Checks.holds(root, deep, 4));
+            root -> root.createDataset(deep, new int[] {4}),
+            root -> RuleChecks.holds(root, deep, 4));
     change(file, root -> root.delete("g"), root -> assertEquals(List.of(), root.names()));
   }
 

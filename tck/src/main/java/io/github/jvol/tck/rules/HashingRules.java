@@ -18,9 +18,9 @@ import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.FileId;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Options;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
 import io.github.jvol.type.CompoundType;
@@ -124,7 +124,7 @@ public abstract class HashingRules extends Topic {
     Location first = pair.get(0);
     Location second = pair.get(1);
     Jvol.create(first, Generations::advance).close();
-    Checks.refused(NotFoundException.class, "opening the other name", () -> Jvol.open(second));
+    RuleChecks.refused(NotFoundException.class, "opening the other name", () -> Jvol.open(second));
     assertThrows(NotFoundException.class, () -> Jvol.delete(second), "deleting the other name");
     try (JvolFile one = Jvol.edit(first);
         JvolFile other = Jvol.create(second)) {
@@ -191,6 +191,6 @@ public abstract class HashingRules extends Topic {
             }
           }
         },
-        root -> Checks.sameEntries(expected, Digest.of(root).entries()));
+        root -> RuleChecks.sameEntries(expected, Digest.of(root).entries()));
   }
 }

@@ -18,8 +18,8 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Reference;
 import io.github.jvol.model.Token;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,8 +51,8 @@ public abstract class LinkRules extends Topic {
         },
         root -> {
           assertEquals(ObjectKind.GROUP, root.get("b").kind());
-          Checks.holds(root, "a", 2, 3);
-          Checks.holds(root, "ab", 1);
+          RuleChecks.holds(root, "a", 2, 3);
+          RuleChecks.holds(root, "ab", 1);
         });
   }
 
@@ -77,8 +77,8 @@ public abstract class LinkRules extends Topic {
           assertEquals(List.of("from", "renamed", "to"), root.names());
           assertEquals(List.of(), root.group("from").names());
           tokens.forEach((path, token) -> assertEquals(token, root.get(path).token(), path));
-          Checks.holds(root, "to/new/data", 1, 2);
-          Checks.holds(root, "renamed", 3);
+          RuleChecks.holds(root, "to/new/data", 1, 2);
+          RuleChecks.holds(root, "renamed", 3);
         });
   }
 
@@ -117,7 +117,7 @@ public abstract class LinkRules extends Topic {
           root.get("first").attributes().put("a", 5);
         },
         root -> {
-          Checks.holds(root, "first", 3, 4);
+          RuleChecks.holds(root, "first", 3, 4);
           assertEquals(5, root.get("g/second").attributes().get("a").readInt());
         });
   }
@@ -127,7 +127,7 @@ public abstract class LinkRules extends Topic {
     Location file =
         fileWith(
             root -> {
-              Dataset data = root.createDataset("first", Checks.ramp(0, 500));
+              Dataset data = root.createDataset("first", RuleChecks.ramp(0, 500));
               root.createHardLink("g/second", data);
               root.createHardLink("third", data);
             });
@@ -135,15 +135,15 @@ public abstract class LinkRules extends Topic {
       change(
           file,
           root -> root.delete(path),
-          root -> Checks.holds(root, "third", Checks.ramp(0, 500)));
+          root -> RuleChecks.holds(root, "third", RuleChecks.ramp(0, 500)));
     }
     try (JvolFile writer = Jvol.edit(file)) {
       writer.prune(1);
     }
     change(
         file,
-        root -> root.createDataset("other", Checks.ramp(900, 500)),
-        root -> Checks.holds(root, "third", Checks.ramp(0, 500)));
+        root -> root.createDataset("other", RuleChecks.ramp(900, 500)),
+        root -> RuleChecks.holds(root, "third", RuleChecks.ramp(0, 500)));
   }
 
   @Rule(value = "3.6", needs = HARD_LINKS)
@@ -155,8 +155,8 @@ public abstract class LinkRules extends Topic {
               root.createHardLink("g/self", root.group("g"));
               root.createHardLink("g/top", root);
             },
-            root -> Checks.holds(root, "g/self/top/g/self/d", 7));
-    change(file, root -> root.delete("g/top"), root -> Checks.holds(root, "g/self/d", 7));
+            root -> RuleChecks.holds(root, "g/self/top/g/self/d", 7));
+    change(file, root -> root.delete("g/top"), root -> RuleChecks.holds(root, "g/self/d", 7));
     change(file, root -> root.delete("g"), root -> assertEquals(List.of(), root.names()));
   }
 
@@ -180,8 +180,8 @@ public abstract class LinkRules extends Topic {
         root -> {
           targets.forEach(
               (path, target) -> assertEquals(new Link.Soft(Name.of(target)), root.link(path)));
-          Checks.holds(root, "g/absolute", 1);
-          Checks.holds(root, "g/relative", 1);
+          RuleChecks.holds(root, "g/absolute", 1);
+          RuleChecks.holds(root, "g/relative", 1);
         });
   }
 
@@ -195,7 +195,7 @@ public abstract class LinkRules extends Topic {
               root.createSoftLink("spare", "/d");
               root.createSoftLink("loop", "/loop");
             });
-    change(file, root -> root.delete("spare"), root -> Checks.holds(root, "link", 1));
+    change(file, root -> root.delete("spare"), root -> RuleChecks.holds(root, "link", 1));
     change(
         file,
         root -> root.delete("d"),
@@ -207,7 +207,7 @@ public abstract class LinkRules extends Topic {
     change(
         file,
         root -> root.createDataset("d", new int[] {2}),
-        root -> Checks.holds(root, "link", 2));
+        root -> RuleChecks.holds(root, "link", 2));
   }
 
   @Rule(value = "3.9", needs = EXTERNAL_LINKS)
@@ -221,7 +221,7 @@ public abstract class LinkRules extends Topic {
         },
         root -> {
           assertEquals(new Link.External(Name.of(name), Name.of("/g")), root.link("there"));
-          Checks.holds(root, "there/d", 8, 9);
+          RuleChecks.holds(root, "there/d", 8, 9);
           assertThrows(
               NotFoundException.class, () -> root.get("nowhere"), "a link to a missing file");
         });

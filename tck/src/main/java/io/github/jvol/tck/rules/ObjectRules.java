@@ -18,8 +18,8 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.Reference;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Selection;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.type.ReferenceType;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public abstract class ObjectRules extends Topic {
         root -> {
           for (int i = 0; i < 20; i++) {
             root.createGroup("a/g" + i);
-            root.get("b/d").attributes().put("a" + i, Checks.ramp(i, 100));
+            root.get("b/d").attributes().put("a" + i, RuleChecks.ramp(i, 100));
           }
           root.dataset("a/d").write(new int[] {2});
         },
@@ -112,14 +112,14 @@ public abstract class ObjectRules extends Topic {
           digest.putAll(Digest.of(root.group("original")).entries());
           root.copy(root.group("original"), "copy");
         },
-        root -> Checks.sameEntries(digest, Digest.of(root.group("copy")).entries()));
+        root -> RuleChecks.sameEntries(digest, Digest.of(root.group("copy")).entries()));
     change(
         file,
         root -> {
           root.dataset("original/fields/chunked").setAll(Selection.all(), Memory.of(new int[] {0}));
           root.delete("original");
         },
-        root -> Checks.sameEntries(digest, Digest.of(root.group("copy")).entries()));
+        root -> RuleChecks.sameEntries(digest, Digest.of(root.group("copy")).entries()));
   }
 
   @Rule("4.5")
@@ -130,10 +130,10 @@ public abstract class ObjectRules extends Topic {
     Map<String, String> digest = first.digest().entries();
     writer.update(root -> root.delete("fields"));
     writer.update(root -> root.copy(first.root(), "restored"));
-    Checks.sameEntries(digest, Digest.of(open(source).root().group("restored")).entries());
+    RuleChecks.sameEntries(digest, Digest.of(open(source).root().group("restored")).entries());
     roundTrip(
         root -> root.copyContent(first.root(), CopyOptions.defaults()),
-        root -> Checks.sameEntries(digest, Digest.of(root).entries()));
+        root -> RuleChecks.sameEntries(digest, Digest.of(root).entries()));
   }
 
   @Rule(value = "4.6", needs = REFERENCES)
@@ -170,7 +170,7 @@ public abstract class ObjectRules extends Topic {
             Selection.all());
     roundTrip(
         root -> {
-          Dataset data = root.createDataset("d", Memory.of(Checks.ramp(0, 30)).shaped(5, 6));
+          Dataset data = root.createDataset("d", Memory.of(RuleChecks.ramp(0, 30)).shaped(5, 6));
           root.createDataset("refs", DatasetSpec.of(ReferenceType.REGION, regions.size()))
               .write(regions.stream().map(data::reference).toList());
         },

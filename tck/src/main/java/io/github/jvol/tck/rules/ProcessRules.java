@@ -26,12 +26,12 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Background;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Peer;
 import io.github.jvol.tck.harness.PeerMain;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -70,12 +70,12 @@ public abstract class ProcessRules extends Topic {
     peer.refuses(COMMIT, file, BusyException.class);
     // A POSIX lock is lost when its process closes any descriptor of the file.
     Jvol.open(file).close();
-    Checks.refused(BusyException.class, "a second writer in this process", edit(file)::begin);
+    RuleChecks.refused(BusyException.class, "a second writer in this process", edit(file)::begin);
     peer.refuses(COMMIT, file, BusyException.class);
     peer.refuses(PRUNE, file, BusyException.class);
     transaction.abort();
     peer.tell(BEGIN, file);
-    Checks.refused(BusyException.class, "a writer beside another process's", writer::begin);
+    RuleChecks.refused(BusyException.class, "a writer beside another process's", writer::begin);
     assertThrows(
         BusyException.class, () -> Jvol.delete(file), "deleting under another process's writer");
     peer.tell(RELEASE, file);
@@ -113,11 +113,11 @@ public abstract class ProcessRules extends Topic {
             () -> IntStream.range(0, 30 * plan().effort()).forEach(i -> peer.awaitCommit()));
     while (!commits.isDone()) {
       StoreView view = reader.latest();
-      Checks.holdsOrIsStale(() -> Generations.check(view, view.epoch().number()));
+      RuleChecks.holdsOrIsStale(() -> Generations.check(view, view.epoch().number()));
     }
     await(commits);
     peer.tell(RELEASE, file);
-    Checks.holdsOrIsStale(() -> Generations.check(early, 1));
+    RuleChecks.holdsOrIsStale(() -> Generations.check(early, 1));
     assertThrows(
         StaleException.class, () -> reader.view(1), "an epoch that the other process has pruned");
     Generations.check(reader.latest(), open(file).epoch().number());
@@ -140,7 +140,7 @@ public abstract class ProcessRules extends Topic {
     Generations.checkHistory(drafted, 0, 1);
     Generations.commit(edit(drafted), 1);
     Generations.checkHistory(drafted, 0, 2);
-    Checks.refused(
+    RuleChecks.refused(
         NotFoundException.class,
         "opening a file that was never published",
         () -> Jvol.open(unborn));
@@ -164,7 +164,7 @@ public abstract class ProcessRules extends Topic {
       }
       LockSupport.parkNanos((long) (random().nextDouble() * took));
       long acknowledged = peer.kill();
-      Checks.during(
+      RuleChecks.during(
           "killed after epoch " + acknowledged + " with seed " + plan().seed(),
           () -> checkSurvivor(file, acknowledged));
     }
@@ -193,7 +193,7 @@ public abstract class ProcessRules extends Topic {
     Dataset bulk = open(file).root().dataset("bulk");
     for (int row : List.of(0, PeerMain.BULK_MEBIBYTES / 2, PeerMain.BULK_MEBIBYTES - 1)) {
       assertArrayEquals(
-          Checks.ramp(row * PeerMain.BULK_ROW, PeerMain.BULK_ROW),
+          RuleChecks.ramp(row * PeerMain.BULK_ROW, PeerMain.BULK_ROW),
           bulk.readInts(Selection.slice(Integer.toString(row))));
     }
   }

@@ -33,11 +33,11 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
+import io.github.jvol.tck.harness.KitSettings;
 import io.github.jvol.tck.harness.PeerMain;
-import io.github.jvol.tck.harness.Plan;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pick;
 import io.github.jvol.type.Datatype;
@@ -92,7 +92,7 @@ public abstract class ReadingRules extends Topic {
                         .ifPresent(nodes::add));
             nodes.forEach(
                 node ->
-                    Checks.during(
+                    RuleChecks.during(
                         file.name() + ", " + node.path(), () -> check.accept(view, node)));
           });
     }
@@ -126,15 +126,16 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.1", writes = false)
   void sampleHasTheDigestItsAuthorGives() throws IOException {
-    List<Plan.Sample> digested =
+    List<KitSettings.Sample> digested =
         plan().samples().stream().filter(sample -> sample.digest() != null).toList();
     assumeTrue(!digested.isEmpty(), "no sample file with a digest was given");
     ObjectMapper json = new ObjectMapper();
-    for (Plan.Sample sample : digested) {
+    for (KitSettings.Sample sample : digested) {
       JsonNode expected = json.readTree(Objects.requireNonNull(sample.digest()).toFile());
       JsonNode actual = json.readTree(Digest.of(open(plan().under(sample.name())).root()).toJson());
       ignoreSkipped(expected, actual);
-      Checks.during(sample.name(), () -> Checks.sameEntries(entries(expected), entries(actual)));
+      RuleChecks.during(
+          sample.name(), () -> RuleChecks.sameEntries(entries(expected), entries(actual)));
     }
   }
 
@@ -186,7 +187,7 @@ public abstract class ReadingRules extends Topic {
         (view, node) -> {
           Token token = node.token();
           List<Name> names = view.attributeNames(token);
-          Checks.sameMembers(Set.copyOf(names), names, "the attributes");
+          RuleChecks.sameMembers(Set.copyOf(names), names, "the attributes");
           names.forEach(
               name ->
                   assertTrue(
@@ -195,7 +196,7 @@ public abstract class ReadingRules extends Topic {
           assertEquals(Optional.empty(), view.attribute(token, absent));
           if (node instanceof Group) {
             List<NamedLink> links = view.links(token);
-            Checks.sameMembers(Set.copyOf(links), links, "the links");
+            RuleChecks.sameMembers(Set.copyOf(links), links, "the links");
             links.forEach(
                 link -> assertEquals(Optional.of(link.link()), view.link(token, link.name())));
             assertEquals(Optional.empty(), view.link(token, absent));
@@ -236,11 +237,11 @@ public abstract class ReadingRules extends Topic {
               // These two reach to the dataset's own ends, and so beyond a corner.
               if (!cut || (kind != Pick.Kind.ALL_OR_NONE && kind != Pick.Kind.SLICE)) {
                 Pick pick = Pick.random(random(), kind, dims);
-                Checks.during(
+                RuleChecks.during(
                     pick + " with seed " + plan().seed(),
                     () ->
-                        Checks.sameElements(
-                            Checks.pick(whole, pick.offsets()),
+                        RuleChecks.sameElements(
+                            RuleChecks.pick(whole, pick.offsets()),
                             dataset.readElements(pick.selection())));
               }
             }
@@ -264,7 +265,7 @@ public abstract class ReadingRules extends Topic {
               assertThrows(
                   RuntimeException.class,
                   () -> view.read(dataset.token(), corner.within(dataset.shape()), sink)));
-          Checks.sameElements(before, dataset.readElements(corner));
+          RuleChecks.sameElements(before, dataset.readElements(corner));
         });
   }
 
@@ -274,7 +275,7 @@ public abstract class ReadingRules extends Topic {
       Map<String, String> alone = Digest.of(open(file).root()).entries();
       JvolFile shared = open(file);
       ThreadRules.together(
-          this, thread -> Checks.sameEntries(alone, Digest.of(shared.root()).entries()));
+          this, thread -> RuleChecks.sameEntries(alone, Digest.of(shared.root()).entries()));
     }
   }
 
@@ -299,10 +300,10 @@ public abstract class ReadingRules extends Topic {
               Arrays.setAll(at, d -> at[d] / chunk.dim(d));
             }
             if (empty || !stored.contains(Arrays.toString(at))) {
-              Elements value = Checks.pick(values, i);
-              Checks.during(
+              Elements value = RuleChecks.pick(values, i);
+              RuleChecks.during(
                   "element " + i + ", which is said not to be stored",
-                  () -> Checks.sameElements(info.fillOrZero(), value));
+                  () -> RuleChecks.sameElements(info.fillOrZero(), value));
             }
           }
         });

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import io.github.jvol.DatasetSpec;
 import io.github.jvol.Jvol;
 import io.github.jvol.Location;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pick;
 import io.github.jvol.tck.model.SelectionTrial;
@@ -61,8 +61,8 @@ public abstract class SelectionRules extends Topic {
     Pick read =
         Pick.hyperslab(
             dims, new long[] {0, 500}, new long[] {1, 2}, new long[] {701, 200}, new long[] {1, 1});
-    int[] naive = Checks.ramp(0, Pick.count(dims));
-    int[] values = Checks.ramp(-1_000_000, written.offsets().length);
+    int[] naive = RuleChecks.ramp(0, Pick.count(dims));
+    int[] values = RuleChecks.ramp(-1_000_000, written.offsets().length);
     Location file = freshUnsynced();
     Jvol.create(
             file,
@@ -80,7 +80,7 @@ public abstract class SelectionRules extends Topic {
         root -> {
           for (String name : List.of("contiguous", "chunked")) {
             assertArrayEquals(picked, root.dataset(name).readInts(read.selection()), name);
-            Checks.holds(root, name, naive);
+            RuleChecks.holds(root, name, naive);
           }
         });
   }

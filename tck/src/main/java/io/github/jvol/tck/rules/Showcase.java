@@ -15,7 +15,7 @@ import io.github.jvol.DatasetSpec;
 import io.github.jvol.Group;
 import io.github.jvol.Memory;
 import io.github.jvol.space.Selection;
-import io.github.jvol.tck.harness.Checks;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
 
@@ -26,9 +26,9 @@ final class Showcase {
   static void write(Topic topic, Group root) {
     root.attributes().put("scale", 0.5);
     root.createGroup("empty");
-    root.createDataset("fields/contiguous", Memory.of(Checks.ramp(1, 120)).shaped(4, 5, 6));
+    root.createDataset("fields/contiguous", Memory.of(RuleChecks.ramp(1, 120)).shaped(4, 5, 6));
     root.createDataset("fields/compact", DatasetSpec.of(FLOAT64, 7).compact())
-        .write(Checks.ramp(-3, 7));
+        .write(RuleChecks.ramp(-3, 7));
     root.createDataset("fields/scalar", Memory.of(new int[] {42}).shaped());
     root.createDataset("fields/unwritten", DatasetSpec.of(INT16, 9).fill(3));
     DatasetSpec chunked = DatasetSpec.of(INT32, 40, 30).chunks(8, 7).fill(-1);
@@ -36,7 +36,7 @@ final class Showcase {
         root.createDataset(
             "fields/chunked",
             Pipelines.available(topic).contains("deflate") ? chunked.deflate(1) : chunked);
-    partial.write(Selection.slice("5:25"), Checks.ramp(0, 600));
+    partial.write(Selection.slice("5:25"), RuleChecks.ramp(0, 600));
     partial.attributes().put("range", new int[] {0, 599});
     if (topic.can(VARIABLE_LENGTH)) {
       root.createDataset("text", new String[] {"one", "", "three"});

@@ -19,10 +19,10 @@ import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Background;
-import io.github.jvol.tck.harness.Checks;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.time.Duration;
 import java.util.List;
@@ -118,7 +118,8 @@ public abstract class ThreadRules extends Topic {
     gate.close();
     await(others);
     await(held);
-    Direct.read(shared, root -> Checks.sameElements(root.dataset("chunked").readElements(), slow));
+    Direct.read(
+        shared, root -> RuleChecks.sameElements(root.dataset("chunked").readElements(), slow));
   }
 
   @Rule("12.2")
@@ -243,13 +244,14 @@ public abstract class ThreadRules extends Topic {
     JvolFile writer = edit(file);
     Transaction transaction = await(Background.start("beginning", () -> begin(writer)));
     together(
-        this, thread -> transaction.root().createDataset("d" + thread, Checks.ramp(thread, 50)));
+        this,
+        thread -> transaction.root().createDataset("d" + thread, RuleChecks.ramp(thread, 50)));
     await(Background.start("committing", transaction::commit));
     assertEquals(
         2,
         writer.update(
             root ->
                 IntStream.range(0, THREADS)
-                    .forEach(i -> Checks.holds(root, "d" + i, Checks.ramp(i, 50)))));
+                    .forEach(i -> RuleChecks.holds(root, "d" + i, RuleChecks.ramp(i, 50)))));
   }
 }

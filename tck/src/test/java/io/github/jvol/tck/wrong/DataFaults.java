@@ -19,7 +19,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Checks;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.wrong.Fault.Draft;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -62,7 +62,8 @@ final class DataFaults {
                     public void write(Token dataset, Region region, ElementSource source) {
                       Elements values = pull(this, dataset, region, source);
                       if (!values.equals(
-                          Checks.pick(dataset(dataset).fillOrZero(), new int[values.count()]))) {
+                          RuleChecks.pick(
+                              dataset(dataset).fillOrZero(), new int[values.count()]))) {
                         super.write(dataset, region, values);
                       }
                     }
@@ -221,7 +222,7 @@ final class DataFaults {
                       super.write(
                           dataset,
                           region,
-                          Checks.pick(
+                          RuleChecks.pick(
                               values,
                               offsets(region)
                                   .mapToInt(offset -> (int) region.indexOf(offset))

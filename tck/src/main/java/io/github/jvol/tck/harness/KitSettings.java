@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of one run of the kit. */
-public record Plan(
+public record KitSettings(
     Location location, List<Sample> samples, long seed, int effort, Duration timeout) {
   /** A file under the location that the connector's author supplies, perhaps with its digest. */
   public record Sample(String name, @Nullable Path digest) {}
 
   /** Checks the ranges. */
-  public Plan {
+  public KitSettings {
     samples = List.copyOf(samples);
     if (effort < 1 || effort > 10_000) {
       throw new InvalidException("the effort is 1 to 10000, not " + effort);

@@ -11,16 +11,16 @@ import java.util.stream.LongStream;
 
 /** A read or write through a file selection and a memory selection of as many elements. */
 @SuppressWarnings("ArrayRecordComponent") // Transfers are never compared.
-record Transfer(boolean writes, Pick file, long[] memoryDims, Pick memory, int firstValue) {
+record TrialTransfer(boolean writes, Pick file, long[] memoryDims, Pick memory, int firstValue) {
   private static final int UNTOUCHED = -99;
 
   /** Draws one. Unless {@code scattered}, the memory is a plain array. */
-  static Transfer random(Random random, boolean writes, Pick file, boolean scattered) {
+  static TrialTransfer random(Random random, boolean writes, Pick file, boolean scattered) {
     int count = file.offsets().length;
     int firstValue = 1 + random.nextInt(9000);
     if (!scattered || count == 0) {
       long[] dims = {count};
-      return new Transfer(
+      return new TrialTransfer(
           writes, file, dims, Pick.matching(Selection.all(), dims, at -> true), firstValue);
     }
     int rank = count == 1 ? random.nextInt(7) : 1 + random.nextInt(6);
@@ -29,7 +29,7 @@ record Transfer(boolean writes, Pick file, long[] memoryDims, Pick memory, int f
     if (rank > 0 && random.nextInt(3) == 0) {
       memory = Pick.points(random, dims, count, false);
     }
-    return new Transfer(writes, file, dims, memory, firstValue);
+    return new TrialTransfer(writes, file, dims, memory, firstValue);
   }
 
   /** Spreads the count's factors over a hyperslab, and fills in dimensions that hold it. */

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.function.Executable;
 
 /** One run of the kit on one location: it names the files, times the rules and cleans up. */
-public final class Session implements AutoCloseable {
+public final class KitSession implements AutoCloseable {
   private static final Duration LONGEST_CLEANUP = Duration.ofSeconds(10);
 
-  final Plan plan;
+  final KitSettings plan;
 
   /** Keeps this run's files apart from the user's, and from those of a run beside it. */
   private final String prefix = "jvol-tck-" + UUID.randomUUID().toString().substring(0, 8) + "-";
@@ -38,7 +38,7 @@ public final class Session implements AutoCloseable {
   final AtomicReference<@Nullable Peer> idlePeer = new AtomicReference<>();
 
   /** Starts a run. Nothing touches the connector before the first rule. */
-  public Session(Plan plan) {
+  public KitSession(KitSettings plan) {
     this.plan = plan;
   }
 

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Assertions;
 import org.opentest4j.TestAbortedException;
 
 /** Assertions and values that several topics use. */
-public final class Checks {
-  private Checks() {}
+public final class RuleChecks {
+  private RuleChecks() {}
 
   /** Runs a check, and says in its failure what was being done. */
   public static void during(String context, Runnable check) {

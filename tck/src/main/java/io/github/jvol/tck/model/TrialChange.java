@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  *     shrinking has taken out what it builds on
  * @param file makes it in a transaction
  */
-record Change(String text, Predicate<Item> model, Consumer<Group> file)
+record TrialChange(String text, Predicate<Item> model, Consumer<Group> file)
     implements HistoryTrial.Step {
   @Override
   public String toString() {
