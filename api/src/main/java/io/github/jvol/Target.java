@@ -11,6 +11,7 @@ import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
+import java.io.File;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -120,8 +121,12 @@ record Target(Connector connector, Descriptor descriptor, Request request, @Null
   /** Returns the same stack over a file that this one names. */
   Target neighbour(String file) {
     if (inner == null) {
-      return new Target(
-          connector, descriptor, request.withName(request.neighbour(file).toString()), null);
+      String name = request.neighbour(file).toString();
+      if (!(request.name() + file).contains(File.separator)) {
+        // Windows turns the slashes round, which makes another name where names are not paths.
+        name = name.replace(File.separatorChar, '/');
+      }
+      return new Target(connector, descriptor, request.withName(name), null);
     }
     Target below = inner.neighbour(file);
     return new Target(
