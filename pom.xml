@@ -25,6 +25,7 @@
     <module>connector-subfiling</module>
     <module>collective</module>
     <module>mpi</module>
+    <module>concat</module>
     <module>tools</module>
     <module>bench</module>
     <module>connector-daos-sim</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>io.github.jvol</groupId>
         <artifactId>jvol-collective</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.jvol</groupId>
+        <artifactId>jvol-concat</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -49,6 +49,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.jvol</groupId>
+        <artifactId>jvol-concat</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.jvol</groupId>
         <artifactId>jvol-mpi</artifactId>
         <version>${project.version}</version>
       </dependency>

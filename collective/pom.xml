@@ -26,5 +26,37 @@
       <artifactId>jvol-connector-native</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-subfiling</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-daos-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The communicator's contract, which ranks under MPI keep too. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>io/github/jvol/collective/testing/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -20,5 +20,28 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna-jpms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-collective</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-tck</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-subfiling</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-daos-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

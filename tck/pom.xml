@@ -21,11 +21,6 @@
       <artifactId>jvol-collective</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.github.jvol</groupId>
-      <artifactId>jvol-mpi</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>

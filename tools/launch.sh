@@ -64,8 +64,8 @@ build_module() {
   (cd "$builds" && ls -dt -- */ | tail -n +4 | xargs rm -rf --)
 }
 
-# prepare MODULE MAIN [REHEARSAL]: leaves an up-to-date main.jar in $build. The classes that the
-# program REHEARSAL loads are archived for a quick start.
+# prepare MODULE MAIN [SAMPLE]: leaves an up-to-date main.jar in $build. The classes that the
+# program SAMPLE loads are archived for a quick start.
 prepare() {
   builds=$root/$1/target/launcher
   command -v "$java" >/dev/null || fail "$java is not installed; jvol needs Java 17 or later"

@@ -38,6 +38,17 @@
       <artifactId>jvol-mpi</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-concat</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-concat</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -6,7 +6,8 @@ module io.github.jvol.tools {
   requires com.google.common;
   requires info.picocli;
   requires transitive io.github.jvol;
-  requires io.github.jvol.connectors;
+  // Transitive, since modules get its package by requiring this one, too.
+  requires transitive io.github.jvol.concat;
   requires io.github.jvol.mpi;
   requires io.github.jvol.daos;
   requires io.github.jvol.subfiling;
@@ -14,9 +15,21 @@ module io.github.jvol.tools {
   requires java.logging;
   requires me.tongfei.progressbar;
 
-  exports io.github.jvol.tools.concat;
-
   opens io.github.jvol.tools to
+      info.picocli;
+  opens io.github.jvol.tools.backend to
+      info.picocli;
+  opens io.github.jvol.tools.change to
+      info.picocli;
+  opens io.github.jvol.tools.cli to
       info.picocli,
       java.logging;
+  opens io.github.jvol.tools.dump to
+      info.picocli;
+  opens io.github.jvol.tools.inspect to
+      info.picocli;
+  opens io.github.jvol.tools.join to
+      info.picocli;
+  opens io.github.jvol.tools.subfiles to
+      info.picocli;
 }

@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the differences between two trees. */
 final class Comparison {
-  private final Tree first;
-  private final Tree second;
-  private final Meter meter;
+  private final LinkTree first;
+  private final LinkTree second;
+  private final ProgressMeter meter;
   private final ValueComparison values;
   private final List<Difference> found = new ArrayList<>();
 
   Comparison(Group first, Group second, Progress progress) {
-    this.first = new Tree(first);
-    this.second = new Tree(second);
-    meter = new Meter(progress);
+    this.first = new LinkTree(first);
+    this.second = new LinkTree(second);
+    meter = new ProgressMeter(progress);
     values = new ValueComparison(this.first, this.second, meter);
   }
 
@@ -66,7 +66,7 @@ final class Comparison {
     }
   }
 
-  private static String describe(Tree tree, Entry entry) {
+  private static String describe(LinkTree tree, Entry entry) {
     Link link = entry.link();
     if (link instanceof Link.Hard hard) {
       return entry.isFirstHardLink()

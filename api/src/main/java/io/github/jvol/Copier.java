@@ -44,7 +44,7 @@ final class Copier {
   private final Node source;
   private final Scope target;
   private final CopyOptions options;
-  private final Meter meter;
+  private final ProgressMeter meter;
   private final boolean sameFile;
   private final Map<Token, Node> objects = new LinkedHashMap<>();
   private final Map<Token, List<NamedLink>> links = new HashMap<>();
@@ -61,7 +61,7 @@ final class Copier {
     this.source = source;
     this.target = target;
     this.options = options;
-    meter = new Meter(options.progress());
+    meter = new ProgressMeter(options.progress());
     sameFile = target.sharesTokensWith(Handle.of(source).scope);
     survey();
   }

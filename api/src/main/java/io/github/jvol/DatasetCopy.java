@@ -119,7 +119,7 @@ final class DatasetCopy {
         namedType);
   }
 
-  void copyValues(Dataset target, UnaryOperator<Elements> translation, Meter meter) {
+  void copyValues(Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
     if (encoded) {
       batches(source.storedChunks()).forEachOrdered(batch -> copyEncoded(batch, target, meter));
     } else if (from.layout() == Layout.VIRTUAL
@@ -128,7 +128,7 @@ final class DatasetCopy {
       blocks()
           .forEachOrdered(
               block -> {
-                for (Batch batch : Batch.of(source, block.within(from.shape()))) {
+                for (ElementBatch batch : ElementBatch.of(source, block.within(from.shape()))) {
                   Elements values = batch.elements();
                   if (from.layout() != Layout.VIRTUAL || !isAllFill(values)) {
                     target.store(batch.region(), translation.apply(values));
@@ -140,7 +140,7 @@ final class DatasetCopy {
     meter.finish(source);
   }
 
-  private void copyEncoded(List<long[]> batch, Dataset target, Meter meter) {
+  private void copyEncoded(List<long[]> batch, Dataset target, ProgressMeter meter) {
     Region region = union(batch).within(from.shape());
     if (decodable && !filters.isEmpty()) {
       // Decoding costs little beside encoding, and keeps a damaged chunk out of the copy.
@@ -151,7 +151,7 @@ final class DatasetCopy {
       Region cell =
           trimsEdges ? Blocks.cell(from.shape(), own.dims(), position).within(from.shape()) : null;
       if (cell != null && cell.count() < own.count()) {
-        Batch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
+        ElementBatch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
       } else {
         source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
       }

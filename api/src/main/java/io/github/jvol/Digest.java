@@ -54,7 +54,7 @@ public final class Digest {
 
   /** Digests a group as if it were the root; if {@code full}, with its large datasets. */
   public static Digest of(Group root, boolean full, Progress progress) {
-    return new Digest(new Builder(new Tree(root), full, new Meter(progress)).build());
+    return new Digest(new Builder(new LinkTree(root), full, new ProgressMeter(progress)).build());
   }
 
   /** Returns each path's entry as JSON, in the order of the walk. */
@@ -135,13 +135,13 @@ public final class Digest {
   }
 
   private static final class Builder {
-    private final Tree tree;
+    private final LinkTree tree;
     private final boolean full;
-    private final Meter meter;
+    private final ProgressMeter meter;
     private final MessageDigest sha;
-    private final Canonical canonical;
+    private final CanonicalEncoding canonical;
 
-    Builder(Tree tree, boolean full, Meter meter) {
+    Builder(LinkTree tree, boolean full, ProgressMeter meter) {
       this.tree = tree;
       this.full = full;
       this.meter = meter;
@@ -150,7 +150,7 @@ public final class Digest {
       } catch (NoSuchAlgorithmException e) {
         throw new IllegalStateException("every JVM has SHA-256", e);
       }
-      canonical = new Canonical(tree::pathOf, sha::update);
+      canonical = new CanonicalEncoding(tree::pathOf, sha::update);
     }
 
     Map<String, String> build() {
@@ -221,7 +221,7 @@ public final class Digest {
 
     private String hash(Values values) {
       sha.reset();
-      Canonical.Encoding encoding = canonical.of(values.type());
+      CanonicalEncoding.Encoding encoding = canonical.of(values.type());
       try {
         values
             .streamElements(Selection.all())

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FileIdentity(List<String> aliases, @Nullable Object key) {
   /** Looks at what a name leads to now. It need not exist, nor be a path. */
-  static FileIdentity of(Target target) {
+  static FileIdentity of(ResolvedLocation target) {
     String name = target.innermost().request().name();
     String connector = target.innermost().connector().descriptor().name();
     try {
@@ -36,7 +36,7 @@ record FileIdentity(List<String> aliases, @Nullable Object key) {
   }
 
   /** Returns a text that is the same for the usual ways to spell one name. */
-  static String spelling(Target target) {
+  static String spelling(ResolvedLocation target) {
     Path name = target.innermost().request().path();
     try {
       Path folder = name.toAbsolutePath().resolveSibling(".").toRealPath();

@@ -46,7 +46,7 @@ final class InternalAccess implements Internals {
 
   @Override
   public Optional<PartWriter> join(Location location, boolean existing, byte[] handle) {
-    Target target = Target.of(location, existing);
+    ResolvedLocation target = ResolvedLocation.of(location, existing);
     return target.call(() -> target.connector().join(target.request(), handle));
   }
 }

@@ -20,7 +20,7 @@ public final class Jvol {
 
   /** Opens a file for reading. */
   public static JvolFile open(Location location) {
-    return JvolFile.open(Target.of(location, true), false);
+    return JvolFile.open(ResolvedLocation.of(location, true), false);
   }
 
   /** See {@link #open(Location)}. */
@@ -110,7 +110,7 @@ public final class Jvol {
 
   /** Removes a file with all its epochs. */
   public static void delete(Location location) {
-    Target target = writable(location, true);
+    ResolvedLocation target = writable(location, true);
     target.run(() -> target.connector().delete(target.request()));
   }
 
@@ -124,8 +124,8 @@ public final class Jvol {
     delete(Location.of(path));
   }
 
-  private static Target writable(Location location, boolean existing) {
-    Target target = Target.of(location, existing);
+  private static ResolvedLocation writable(Location location, boolean existing) {
+    ResolvedLocation target = ResolvedLocation.of(location, existing);
     if (!target.capabilities().contains(Capability.WRITE)) {
       throw target.locate(Capability.WRITE.refusal(), null);
     }

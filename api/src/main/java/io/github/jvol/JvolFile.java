@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class JvolFile implements AutoCloseable {
   final LinkedFiles linked = new LinkedFiles(this);
 
-  private final Target target;
+  private final ResolvedLocation target;
   private final Set<Capability> capabilities;
   private final boolean writable;
   private final Set<EpochScope> snapshots = ConcurrentHashMap.newKeySet();
@@ -43,7 +43,7 @@ public final class JvolFile implements AutoCloseable {
   private volatile Store store;
   private volatile EpochScope current;
 
-  private JvolFile(Target target, FileIdentity identity, Store store, boolean writable) {
+  private JvolFile(ResolvedLocation target, FileIdentity identity, Store store, boolean writable) {
     this.target = target;
     this.identity = identity;
     this.store = store;
@@ -52,11 +52,12 @@ public final class JvolFile implements AutoCloseable {
     current = new EpochScope(this, store, Pin.latest(identity, store));
   }
 
-  static JvolFile open(Target target, boolean writable) {
+  static JvolFile open(ResolvedLocation target, boolean writable) {
     return adopt(target, FileIdentity.of(target), target.open(writable), writable, file -> {});
   }
 
-  static JvolFile create(Target target, boolean replace, @Nullable Consumer<Group> content) {
+  static JvolFile create(
+      ResolvedLocation target, boolean replace, @Nullable Consumer<Group> content) {
     Store store = target.call(() -> target.connector().create(target.request(), replace));
     return adopt(
         target,
@@ -75,7 +76,7 @@ public final class JvolFile implements AutoCloseable {
 
   /** Wraps a store and prepares it; if that fails, the store is closed. */
   private static JvolFile adopt(
-      Target target,
+      ResolvedLocation target,
       FileIdentity identity,
       Store store,
       boolean writable,
@@ -383,7 +384,7 @@ public final class JvolFile implements AutoCloseable {
     return Epochs.isUndone(store, epoch);
   }
 
-  Target target() {
+  ResolvedLocation target() {
     return target;
   }
 

@@ -17,7 +17,7 @@ final class LinkedFiles {
   private final class Slot {
     private @Nullable LinkedScope scope;
 
-    synchronized LinkedScope follow(Target target) {
+    synchronized LinkedScope follow(ResolvedLocation target) {
       LinkedScope known = scope;
       if (known != null) {
         if (known.isCurrent()) {
@@ -39,7 +39,7 @@ final class LinkedFiles {
   }
 
   /** Returns the file that has a name now, at the epoch first seen since the last refresh. */
-  Scope follow(Target target) {
+  Scope follow(ResolvedLocation target) {
     owner.checkOpen();
     // Not the file's identity, since two of its names may have different neighbours.
     String name = FileIdentity.spelling(target);

@@ -29,7 +29,7 @@ final class LinkedScope extends FrozenScope {
 
   private record Open(Store store, StoreView view) {}
 
-  private final Target target;
+  private final ResolvedLocation target;
   private final FileIdentity identity;
   private final Epoch epoch;
   private volatile Pin pin;
@@ -42,7 +42,11 @@ final class LinkedScope extends FrozenScope {
   private int users;
 
   private LinkedScope(
-      JvolFile owner, Target target, FileIdentity identity, Store store, Pin.Pinned pinned) {
+      JvolFile owner,
+      ResolvedLocation target,
+      FileIdentity identity,
+      Store store,
+      Pin.Pinned pinned) {
     super(owner);
     this.target = target;
     this.identity = identity;
@@ -55,7 +59,7 @@ final class LinkedScope extends FrozenScope {
   }
 
   /** Opens a file's newest epoch. */
-  static LinkedScope open(JvolFile owner, Target target) {
+  static LinkedScope open(JvolFile owner, ResolvedLocation target) {
     FileIdentity identity = FileIdentity.of(target);
     LinkedScope scope =
         target.call(
@@ -70,7 +74,7 @@ final class LinkedScope extends FrozenScope {
   }
 
   @SuppressWarnings("try") // The store is closed, not used.
-  private static <T> T connect(Target target, Function<Store, T> keeper) {
+  private static <T> T connect(ResolvedLocation target, Function<Store, T> keeper) {
     Store store;
     try {
       store = target.open(false);
@@ -223,7 +227,7 @@ final class LinkedScope extends FrozenScope {
   }
 
   @Override
-  Target target() {
+  ResolvedLocation target() {
     return target;
   }
 

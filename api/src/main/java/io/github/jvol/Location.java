@@ -134,7 +134,7 @@ public final class Location {
 
   /** Returns what the connector that would create this file can do; for a stack, what all can. */
   public Set<Capability> capabilities() {
-    return Target.of(this, false).capabilities();
+    return ResolvedLocation.of(this, false).capabilities();
   }
 
   /**
@@ -142,12 +142,12 @@ public final class Location {
    * is for tools that work below the API, on one connector's own storage.
    */
   public Request.Inner resolve() {
-    return Target.of(this, true).innermost();
+    return ResolvedLocation.of(this, true).innermost();
   }
 
   /** Returns the top of the stack whose bottom {@link #resolve} gives: what the API would call. */
   public Request.Inner resolveOutermost() {
-    Target target = Target.of(this, true);
+    ResolvedLocation target = ResolvedLocation.of(this, true);
     return new Request.Inner(target.connector(), target.request());
   }
 

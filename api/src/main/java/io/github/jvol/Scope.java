@@ -92,7 +92,7 @@ abstract class Scope {
   }
 
   /** Returns the file that the objects are in. A link may have led there from {@link #file}. */
-  Target target() {
+  ResolvedLocation target() {
     return file.target();
   }
 

@@ -23,20 +23,20 @@ final class ValueComparison {
   /** One side: it turns an element into its canonical bytes. */
   private static final class Side {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    private final Tree tree;
-    private final Canonical canonical;
+    private final LinkTree tree;
+    private final CanonicalEncoding canonical;
 
-    Side(Tree tree) {
+    Side(LinkTree tree) {
       this.tree = tree;
       canonical =
-          new Canonical(
+          new CanonicalEncoding(
               tree::pathOf,
               part ->
                   bytes.write(
                       part.array(), part.arrayOffset() + part.position(), part.remaining()));
     }
 
-    byte[] encode(Canonical.Encoding encoding, Elements from, int index) {
+    byte[] encode(CanonicalEncoding.Encoding encoding, Elements from, int index) {
       bytes.reset();
       encoding.encode(from, index, 1);
       return bytes.toByteArray();
@@ -58,12 +58,12 @@ final class ValueComparison {
 
   private final Side first;
   private final Side second;
-  private final Meter meter;
+  private final ProgressMeter meter;
   private long differing;
   private long earliest;
   private String example = "";
 
-  ValueComparison(Tree first, Tree second, Meter meter) {
+  ValueComparison(LinkTree first, LinkTree second, ProgressMeter meter) {
     this.first = new Side(first);
     this.second = new Side(second);
     this.meter = meter;
@@ -149,9 +149,9 @@ final class ValueComparison {
   private void compare(Values one, Values other, Shape common, Selection block) {
     Region theirs = block.within(other.shape());
     Region shared = block.within(common);
-    for (Batch left : Batch.of(one, block.within(one.shape()))) {
+    for (ElementBatch left : ElementBatch.of(one, block.within(one.shape()))) {
       Region same = Blocks.part(theirs, left.first(), left.region().count());
-      for (Batch right : Batch.of(other, same)) {
+      for (ElementBatch right : ElementBatch.of(other, same)) {
         Region place = Blocks.part(shared, left.first() + right.first(), right.region().count());
         compare(left.elements(), (int) right.first(), right.elements(), place);
       }
@@ -164,8 +164,8 @@ final class ValueComparison {
     if (left.type().isPlain() && left.equals(right)) {
       return;
     }
-    Canonical.Encoding leftEncoding = first.canonical.of(left.type());
-    Canonical.Encoding rightEncoding = second.canonical.of(right.type());
+    CanonicalEncoding.Encoding leftEncoding = first.canonical.of(left.type());
+    CanonicalEncoding.Encoding rightEncoding = second.canonical.of(right.type());
     place.forEachRun(
         (index, offset, step, count) -> {
           for (int i = (int) index; i < index + count; i++) {

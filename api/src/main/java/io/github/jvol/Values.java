@@ -266,7 +266,7 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
   public final Stream<Elements> streamElements(Selection selection) {
     Stream<Region> blocks =
         guarded(() -> Blocks.split(selection.within(shape()), chunkShape(), type()));
-    return streamOf(Batch.of(this, blocks.iterator())).map(Batch::elements);
+    return streamOf(ElementBatch.of(this, blocks.iterator())).map(ElementBatch::elements);
   }
 
   /** Reads all elements lazily, as {@link #read(Class, Selection)} gives them. */

@@ -15,9 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Stores a record or a map as a compound. It must have exactly the compound's members. */
-final class CompoundEncoder implements Encoder {
+final class CompoundEncoder implements ValueEncoder {
   private final CompoundType type;
-  private final List<Encoder> encoders;
+  private final List<ValueEncoder> encoders;
   private final Set<String> names = new LinkedHashSet<>();
   private final Map<Class<?>, List<Method>> accessors = new ConcurrentHashMap<>();
 
@@ -26,7 +26,7 @@ final class CompoundEncoder implements Encoder {
 
   CompoundEncoder(CompoundType type) {
     this.type = type;
-    encoders = type.parts().stream().map(Encoder::of).toList();
+    encoders = type.parts().stream().map(ValueEncoder::of).toList();
     type.members().forEach(member -> names.add(member.name()));
     blank =
         new byte
@@ -43,7 +43,7 @@ final class CompoundEncoder implements Encoder {
       List<Method> methods = accessors.computeIfAbsent(value.getClass(), this::accessorsOf);
       putMembers(into, at, i -> component(methods.get(i), value));
     } else {
-      throw Encoder.refusal(value, type);
+      throw ValueEncoder.refusal(value, type);
     }
   }
 

@@ -47,13 +47,13 @@ public final class FloatCodec extends NumberCodec {
   /** Returns the nearest double. */
   public double getDouble(ByteBuffer bytes, int at) {
     if (ieee != 0) {
-      long word = Words.get(bytes, at, size, bigEndian);
+      long word = NumberBits.get(bytes, at, size, bigEndian);
       return ieee == 4 ? Float.intBitsToFloat((int) word) : Double.longBitsToDouble(word);
     }
     if (size > 8 || vax || !implied || fraction > 52) {
-      return getUnusual(Words.getBig(bytes, at, size, type.order()));
+      return getUnusual(NumberBits.getBig(bytes, at, size, type.order()));
     }
-    long word = Words.get(bytes, at, size, bigEndian);
+    long word = NumberBits.get(bytes, at, size, bigEndian);
     long exponent = word >>> type.exponentAt() & maxExponent;
     long mantissa = word >>> type.mantissaAt() & ((1L << fraction) - 1);
     double value =
@@ -64,11 +64,11 @@ public final class FloatCodec extends NumberCodec {
   }
 
   private double getUnusual(BigInteger word) {
-    long exponent = Words.field(word, type.exponentAt(), type.exponentBits()).longValue();
-    BigInteger mantissa = Words.field(word, type.mantissaAt(), type.mantissaBits());
+    long exponent = NumberBits.field(word, type.exponentAt(), type.exponentBits()).longValue();
+    BigInteger mantissa = NumberBits.field(word, type.mantissaAt(), type.mantissaBits());
     double value;
     if (exponent == maxExponent && !vax) {
-      value = special(Words.field(mantissa, 0, fraction).signum() == 0);
+      value = special(NumberBits.field(mantissa, 0, fraction).signum() == 0);
     } else {
       BigInteger whole = implied && exponent > 0 ? mantissa.setBit(fraction) : mantissa;
       int dropped = Math.max(0, whole.bitLength() - 512);
@@ -79,7 +79,8 @@ public final class FloatCodec extends NumberCodec {
 
   /** Returns the sign, exponent and mantissa as they are, without the padding around them. */
   public byte[] significantBits(ByteBuffer bytes, int at) {
-    return Words.field(Words.getBig(bytes, at, size, type.order()), type.offset(), type.precision())
+    return NumberBits.field(
+            NumberBits.getBig(bytes, at, size, type.order()), type.offset(), type.precision())
         .toByteArray();
   }
 
@@ -134,12 +135,12 @@ public final class FloatCodec extends NumberCodec {
   @Override
   void putDouble(ByteBuffer bytes, int at, double value) {
     if (ieee == 8) {
-      Words.put(bytes, at, 8, bigEndian, Double.doubleToRawLongBits(value));
+      NumberBits.put(bytes, at, 8, bigEndian, Double.doubleToRawLongBits(value));
     } else if (ieee == 4) {
       if (Float.isInfinite((float) value) && !Double.isInfinite(value)) {
         throw overflow(value);
       }
-      Words.put(bytes, at, 4, bigEndian, Float.floatToRawIntBits((float) value));
+      NumberBits.put(bytes, at, 4, bigEndian, Float.floatToRawIntBits((float) value));
     } else if (Double.isFinite(value)) {
       int power = Math.max(Math.getExponent(value), Double.MIN_EXPONENT) - 52;
       long mantissa = (long) Math.scalb(Math.abs(value), -power);
@@ -191,10 +192,10 @@ public final class FloatCodec extends NumberCodec {
   private void store(
       ByteBuffer bytes, int at, boolean negative, long exponent, BigInteger mantissa) {
     BigInteger word =
-        Words.field(mantissa, 0, type.mantissaBits())
+        NumberBits.field(mantissa, 0, type.mantissaBits())
             .shiftLeft(type.mantissaAt())
             .or(BigInteger.valueOf(exponent).shiftLeft(type.exponentAt()));
-    Words.putBig(bytes, at, size, type.order(), negative ? word.setBit(type.signAt()) : word);
+    NumberBits.putBig(bytes, at, size, type.order(), negative ? word.setBit(type.signAt()) : word);
   }
 
   private InvalidException overflow(Number value) {

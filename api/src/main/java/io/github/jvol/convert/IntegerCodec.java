@@ -33,14 +33,15 @@ public final class IntegerCodec extends NumberCodec {
     if (size > 8) {
       return getBig(bytes, at).longValue();
     }
-    long high = Words.get(bytes, at, size, bigEndian) >>> offset << spare;
+    long high = NumberBits.get(bytes, at, size, bigEndian) >>> offset << spare;
     return signed ? high >> spare : high >>> spare;
   }
 
   /** Returns the value. */
   public BigInteger getBig(ByteBuffer bytes, int at) {
     int precision = type.precision();
-    BigInteger value = Words.field(Words.getBig(bytes, at, size, type.order()), offset, precision);
+    BigInteger value =
+        NumberBits.field(NumberBits.getBig(bytes, at, size, type.order()), offset, precision);
     return signed && value.testBit(precision - 1)
         ? value.subtract(BigInteger.ONE.shiftLeft(precision))
         : value;
@@ -86,7 +87,7 @@ public final class IntegerCodec extends NumberCodec {
     if (signed ? high >> spare != value : value < 0 || high >>> spare != value) {
       throw misfit(value, type);
     }
-    Words.put(bytes, at, size, bigEndian, high >>> spare << offset);
+    NumberBits.put(bytes, at, size, bigEndian, high >>> spare << offset);
   }
 
   @Override
@@ -97,7 +98,8 @@ public final class IntegerCodec extends NumberCodec {
         : value.signum() < 0 || value.bitLength() > precision) {
       throw misfit(value, type);
     }
-    Words.putBig(bytes, at, size, type.order(), Words.field(value, 0, precision).shiftLeft(offset));
+    NumberBits.putBig(
+        bytes, at, size, type.order(), NumberBits.field(value, 0, precision).shiftLeft(offset));
   }
 
   @Override

@@ -97,7 +97,7 @@ public final class NumberCarrier implements Carrier {
       return flattened(type, NumberCopies.reader(numbers, !leaf.equals(own)));
     }
     boolean unsigned = own instanceof IntegerType integer && !integer.signed();
-    Mover widening = unsigned ? null : Widening.reader(leaf, numbers);
+    Mover widening = unsigned ? null : WideningReader.reader(leaf, numbers);
     return flattened(type, widening != null ? widening : converter(leaf, true));
   }
 

@@ -56,7 +56,7 @@ public final class ObjectCarrier implements Carrier {
 
   @Override
   public Mover writer(Datatype type) {
-    Encoder encoder = Encoder.of(type);
+    ValueEncoder encoder = ValueEncoder.of(type);
     int size = type.size();
     return (into, first, step, at, pitch, count) -> {
       for (int i = 0; i < count; i++) {

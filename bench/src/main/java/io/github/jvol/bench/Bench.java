@@ -110,7 +110,7 @@ final class Bench implements Callable<Integer> {
         if (report
             && workload.isAgainstLibhdf5()
             && contender.name().equals("jvol")
-            && contender instanceof Forked forked) {
+            && contender instanceof ForkedTask forked) {
           oneThread = forked.measure(workload, file, List.of("-XX:ActiveProcessorCount=1")).best();
         }
       }
@@ -121,7 +121,7 @@ final class Bench implements Callable<Integer> {
   }
 
   private boolean isWanted(String name) {
-    return only.isEmpty() ? report || !name.equals(Limits.NAME) : only.contains(name);
+    return only.isEmpty() ? report || !name.equals(LowerBounds.NAME) : only.contains(name);
   }
 
   /** All readers get the same bytes: the main peer's if it is here, and else jvol's. */

@@ -49,7 +49,7 @@ final class DaosTasks {
   }
 
   private static void check(byte[] read) {
-    Field.require(Arrays.equals(bytes(), read), "the bytes");
+    FieldData.require(Arrays.equals(bytes(), read), "the bytes");
   }
 
   private static Path put(Path pool, byte[] bytes) {
@@ -142,6 +142,6 @@ final class DaosTasks {
             return IntStream.range(0, READS).mapToLong(i -> x.readInts(element)[0]).sum();
           }
         },
-        sum -> Field.require(sum == (long) READS * EPOCHS, "the element's values"));
+        sum -> FieldData.require(sum == (long) READS * EPOCHS, "the element's values"));
   }
 }

@@ -30,7 +30,7 @@ final class DurableCommits {
 
   /** The database gets a folder of its own, for its journal's sake. */
   static Task<Long> sqlite(Path folder, String journalMode) {
-    byte[] row = new byte[4 * Field.ROW];
+    byte[] row = new byte[4 * FieldData.ROW];
     return new Task<>(
         () -> {
           Path file = Files.createDirectories(folder).resolve("rows.db");
@@ -54,6 +54,6 @@ final class DurableCommits {
   }
 
   private static void check(long rows) {
-    Field.require(rows == COMMITS, "the rows");
+    FieldData.require(rows == COMMITS, "the rows");
   }
 }

@@ -105,7 +105,7 @@ final class Growth {
   }
 
   private void run(Work work, int n) {
-    Field.require(work.run(this, n) == (long) n * (n - 1) / 2, "the values");
+    FieldData.require(work.run(this, n) == (long) n * (n - 1) / 2, "the values");
   }
 
   private void weigh() {
@@ -193,8 +193,8 @@ final class Growth {
     }
     try (JvolFile file = Jvol.open(location);
         Snapshot oldest = file.at(2)) {
-      Field.require(file.epochs().size() == n + 2, "the epochs");
-      Field.require(oldest.root().dataset("d").readInts().length == 1, "the oldest values");
+      FieldData.require(file.epochs().size() == n + 2, "the epochs");
+      FieldData.require(oldest.root().dataset("d").readInts().length == 1, "the oldest values");
       weigh();
       return Arrays.stream(file.root().dataset("d").readLongs()).sum();
     }

@@ -22,9 +22,9 @@ import java.util.stream.IntStream;
  */
 final class HistoryTasks {
   static final DatasetSpec ROWS =
-      DatasetSpec.of(FLOAT32, 0, Field.ROW).unlimited(0).chunks(64, Field.ROW);
-  private static final float[] ROW = Field.first(Field.ROW);
-  private static final int ROWS_IN_MIB = (1 << 20) / (4 * Field.ROW);
+      DatasetSpec.of(FLOAT32, 0, FieldData.ROW).unlimited(0).chunks(64, FieldData.ROW);
+  private static final float[] ROW = FieldData.first(FieldData.ROW);
+  private static final int ROWS_IN_MIB = (1 << 20) / (4 * FieldData.ROW);
   private static final int APPENDS = 1000;
   private static final int OPENS = 5000;
   private static final int OVERWRITES = 10_000;
@@ -52,7 +52,7 @@ final class HistoryTasks {
   /** Opens a file of some size, and commits 1,000 rows to its one dataset, one at a time. */
   static Task<Long> appendTo(Path file, int mebibytes) {
     Path path = withEpochs(file.resolveSibling("appended.h5"), 100_000); // Warms up both alike.
-    float[] block = Field.first(ROWS_IN_MIB * Field.ROW);
+    float[] block = FieldData.first(ROWS_IN_MIB * FieldData.ROW);
     // It is synced, so that the system is not still writing it out while the rounds run.
     Jvol.replace(
             path,
@@ -74,9 +74,9 @@ final class HistoryTasks {
           try (JvolFile log = Jvol.open(path)) {
             long first = (long) mebibytes * ROWS_IN_MIB;
             float[] added = log.root().dataset("rows").readFloats(Selection.slice(first + ":"));
-            Field.require(added.length == (epoch - 1) * Field.ROW, "the number of rows");
-            Field.require(
-                IntStream.range(0, added.length).allMatch(i -> added[i] == ROW[i % Field.ROW]),
+            FieldData.require(added.length == (epoch - 1) * FieldData.ROW, "the number of rows");
+            FieldData.require(
+                IntStream.range(0, added.length).allMatch(i -> added[i] == ROW[i % FieldData.ROW]),
                 "the rows");
           }
           Jvol.delete(path);
@@ -97,9 +97,9 @@ final class HistoryTasks {
           return rows;
         },
         rows -> {
-          Field.require(rows == (epochs - 1L) * OPENS, "the number of rows");
+          FieldData.require(rows == (epochs - 1L) * OPENS, "the number of rows");
           try (JvolFile log = Jvol.open(path)) {
-            Field.require(log.epochs().size() == epochs + 1, "the history");
+            FieldData.require(log.epochs().size() == epochs + 1, "the history");
           }
           Jvol.delete(path);
         });
@@ -112,14 +112,14 @@ final class HistoryTasks {
   static Task<float[][]> overwrite(Path path) {
     List<String> names = List.of("contiguous", "chunked", "compressed");
     int height = ROWS_IN_MIB / 4;
-    float[] field = Field.first(2 * height * Field.ROW);
-    DatasetSpec plain = DatasetSpec.of(FLOAT32, height, Field.ROW);
-    DatasetSpec chunked = plain.chunks(16, Field.ROW);
+    float[] field = FieldData.first(2 * height * FieldData.ROW);
+    DatasetSpec plain = DatasetSpec.of(FLOAT32, height, FieldData.ROW);
+    DatasetSpec chunked = plain.chunks(16, FieldData.ROW);
     List<DatasetSpec> specs = List.of(plain, chunked, chunked.shuffle().deflate(1));
     return new Task<>(
         () -> {
           Random random = new Random(1);
-          float[][] model = new float[names.size()][height * Field.ROW];
+          float[][] model = new float[names.size()][height * FieldData.ROW];
           try (JvolFile file = Jvol.create(unsynced(path).with(Options.RETAIN, 1L))) {
             for (int i = 0; i < names.size(); i++) {
               int which = i;
@@ -130,10 +130,10 @@ final class HistoryTasks {
               int rows = which == 0 ? height : 1 + random.nextInt(32);
               int first = random.nextInt(height - rows + 1);
               int from = random.nextInt(field.length / 2);
-              float[] values = Arrays.copyOfRange(field, from, from + rows * Field.ROW);
+              float[] values = Arrays.copyOfRange(field, from, from + rows * FieldData.ROW);
               Selection where = Selection.slice(first + ":" + (first + rows));
               file.update(root -> root.dataset(names.get(which)).write(where, values));
-              System.arraycopy(values, 0, model[which], first * Field.ROW, values.length);
+              System.arraycopy(values, 0, model[which], first * FieldData.ROW, values.length);
             }
           }
           return model;
@@ -143,7 +143,7 @@ final class HistoryTasks {
           try (JvolFile file = Jvol.open(path)) {
             for (int i = 0; i < names.size(); i++) {
               Dataset dataset = file.root().dataset(names.get(i));
-              Field.require(Arrays.equals(model[i], dataset.readFloats()), "the values");
+              FieldData.require(Arrays.equals(model[i], dataset.readFloats()), "the values");
               live += dataset.storedBytes().orElseThrow();
             }
           }
@@ -153,7 +153,7 @@ final class HistoryTasks {
               "# retain-size: the file is %.2f times its %d bytes of live data (target below 3)%n",
               ratio,
               live);
-          Field.require(ratio < 3, "the file's size");
+          FieldData.require(ratio < 3, "the file's size");
         });
   }
 }

@@ -21,13 +21,13 @@ final class JhdfTasks {
   }
 
   static Task<Path> writeField(Path file, boolean compressed) {
-    FloatBuffer flat = FloatBuffer.wrap(Field.whole());
-    float[][][] field = new float[Field.NZ][Field.NY][Field.NX];
+    FloatBuffer flat = FloatBuffer.wrap(FieldData.whole());
+    float[][][] field = new float[FieldData.NZ][FieldData.NY][FieldData.NX];
     Arrays.stream(field).flatMap(Arrays::stream).forEachOrdered(flat::get);
     DatasetCreationOptions options =
         compressed
             ? DatasetCreationOptions.builder()
-                .chunkDimensions(ints(Field.chunk()))
+                .chunkDimensions(ints(FieldData.chunk()))
                 .shuffle()
                 .deflate(4)
                 .build()
@@ -49,21 +49,21 @@ final class JhdfTasks {
             return (float[]) open.getDatasetByPath("field").getDataFlat();
           }
         },
-        values -> Field.checkStrided(values, 1));
+        values -> FieldData.checkStrided(values, 1));
   }
 
   static Task<List<Object>> readBoxes(Path file) {
-    List<long[]> corners = Field.corners();
+    List<long[]> corners = FieldData.corners();
     return new Task<>(
         () -> {
           try (HdfFile open = new HdfFile(file)) {
             Dataset field = open.getDatasetByPath("field");
             return corners.stream()
-                .map(corner -> field.getData(corner, ints(Field.box())))
+                .map(corner -> field.getData(corner, ints(FieldData.box())))
                 .toList();
           }
         },
-        boxes -> Field.checkBoxes(boxes.stream().map(box -> flat((float[][][]) box)).toList()));
+        boxes -> FieldData.checkBoxes(boxes.stream().map(box -> flat((float[][][]) box)).toList()));
   }
 
   private static float[] flat(float[][][] box) {
@@ -73,11 +73,11 @@ final class JhdfTasks {
   }
 
   static Task<Path> createObjects(Path file) {
-    float[][] values = Field.smallDatasets();
+    float[][] values = FieldData.smallDatasets();
     return new Task<>(
         () -> {
           try (WritableHdfFile written = HdfFile.write(file)) {
-            for (int g = 0; g < Field.GROUPS; g++) {
+            for (int g = 0; g < FieldData.GROUPS; g++) {
               WritableGroup group = written.putGroup("g" + g);
               for (int i = 0; i < values.length; i++) {
                 group.putDataset("d" + i, values[i]).putAttribute("index", i);
@@ -89,19 +89,19 @@ final class JhdfTasks {
         JvolTasks::checkObjects);
   }
 
-  static Task<Found> walkObjects(Path file) {
+  static Task<WalkResults> walkObjects(Path file) {
     return new Task<>(
         () -> {
-          Found found = new Found();
+          WalkResults found = new WalkResults();
           try (HdfFile open = new HdfFile(file)) {
             walk(open, found);
           }
           return found;
         },
-        Found::check);
+        WalkResults::check);
   }
 
-  private static void walk(Group group, Found found) {
+  private static void walk(Group group, WalkResults found) {
     for (Node node : group) {
       if (node instanceof Dataset dataset) {
         int index = (Integer) dataset.getAttribute("index").getData();

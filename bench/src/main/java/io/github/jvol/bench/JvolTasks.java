@@ -36,20 +36,20 @@ final class JvolTasks {
   }
 
   static Task<Path> writeField(Path file, boolean compressed) {
-    float[] field = Field.whole();
-    DatasetSpec plain = DatasetSpec.of(Datatypes.FLOAT32, Field.dims());
-    DatasetSpec spec = compressed ? plain.chunks(Field.chunk()).shuffle().deflate(4) : plain;
+    float[] field = FieldData.whole();
+    DatasetSpec plain = DatasetSpec.of(Datatypes.FLOAT32, FieldData.dims());
+    DatasetSpec spec = compressed ? plain.chunks(FieldData.chunk()).shuffle().deflate(4) : plain;
     return new Task<>(
         () -> create(file, root -> root.createDataset("field", spec).write(field)),
         JvolTasks::checkField);
   }
 
   static void checkField(Path file) {
-    Field.checkStrided(read(Location.of(file), root -> root.dataset("field").readFloats()), 1);
+    FieldData.checkStrided(read(Location.of(file), root -> root.dataset("field").readFloats()), 1);
   }
 
   static Task<float[]> readField(Path file, int step) {
-    float[] sink = new float[Field.NZ * Field.NY * Field.NX / (step * step * step)];
+    float[] sink = new float[FieldData.NZ * FieldData.NY * FieldData.NX / (step * step * step)];
     Arrays.fill(sink, 1);
     Selection selection = Selection.slice("::%d, ::%d, ::%d".formatted(step, step, step));
     return new Task<>(
@@ -60,11 +60,11 @@ final class JvolTasks {
                   root.dataset("field").read(selection, Memory.of(sink));
                   return sink;
                 }),
-        values -> Field.checkStrided(values, step));
+        values -> FieldData.checkStrided(values, step));
   }
 
   static Task<List<float[]>> readBoxes(Location location) {
-    List<long[]> corners = Field.corners();
+    List<long[]> corners = FieldData.corners();
     return new Task<>(
         () ->
             read(
@@ -72,20 +72,20 @@ final class JvolTasks {
                 root -> {
                   Dataset field = root.dataset("field");
                   return corners.stream()
-                      .map(corner -> field.readFloats(Selection.box(corner, Field.box())))
+                      .map(corner -> field.readFloats(Selection.box(corner, FieldData.box())))
                       .toList();
                 }),
-        Field::checkBoxes);
+        FieldData::checkBoxes);
   }
 
   static Task<Path> createObjects(Path file) {
-    float[][] values = Field.smallDatasets();
+    float[][] values = FieldData.smallDatasets();
     return new Task<>(
         () ->
             create(
                 file,
                 root -> {
-                  for (int g = 0; g < Field.GROUPS; g++) {
+                  for (int g = 0; g < FieldData.GROUPS; g++) {
                     Group group = root.createGroup("g" + g);
                     for (int i = 0; i < values.length; i++) {
                       group.createDataset("d" + i, values[i]).attributes().put("index", i);
@@ -99,12 +99,12 @@ final class JvolTasks {
     walk(file).check();
   }
 
-  static Task<Found> walkObjects(Path file) {
-    return new Task<>(() -> walk(file), Found::check);
+  static Task<WalkResults> walkObjects(Path file) {
+    return new Task<>(() -> walk(file), WalkResults::check);
   }
 
-  private static Found walk(Path file) {
-    Found found = new Found();
+  private static WalkResults walk(Path file) {
+    WalkResults found = new WalkResults();
     try (JvolFile open = Jvol.open(file)) {
       open.root()
           .visit(
@@ -119,9 +119,9 @@ final class JvolTasks {
   }
 
   static Task<Long> append(Path file) {
-    float[] field = Field.first(Field.APPENDS * Field.ROW);
-    float[][] rows = new float[Field.APPENDS][];
-    Arrays.setAll(rows, i -> Arrays.copyOfRange(field, i * Field.ROW, (i + 1) * Field.ROW));
+    float[] field = FieldData.first(FieldData.APPENDS * FieldData.ROW);
+    float[][] rows = new float[FieldData.APPENDS][];
+    Arrays.setAll(rows, i -> Arrays.copyOfRange(field, i * FieldData.ROW, (i + 1) * FieldData.ROW));
     return new Task<>(
         () -> {
           try (JvolFile log =
@@ -134,8 +134,8 @@ final class JvolTasks {
         },
         epoch -> {
           float[] stored = read(Location.of(file), root -> root.dataset("rows").readFloats());
-          Field.require(Arrays.equals(field, stored), "the rows");
-          Field.require(epoch == 1 + rows.length, "the epochs");
+          FieldData.require(Arrays.equals(field, stored), "the rows");
+          FieldData.require(epoch == 1 + rows.length, "the epochs");
         });
   }
 }

@@ -76,18 +76,18 @@ final class KillTarget {
   private static void check(Group root, long step) {
     long[] rows = new long[Math.toIntExact(step * WIDTH)];
     Arrays.setAll(rows, i -> i / WIDTH + 1);
-    Field.require(Arrays.equals(rows, root.dataset("log").readLongs()), "the log");
-    Field.require(Arrays.equals(rows, root.dataset("packed").readLongs()), "the packed log");
+    FieldData.require(Arrays.equals(rows, root.dataset("log").readLongs()), "the log");
+    FieldData.require(Arrays.equals(rows, root.dataset("packed").readLongs()), "the packed log");
     String[] notes = new String[(int) step];
     Arrays.setAll(notes, i -> "step " + (i + 1));
-    Field.require(Arrays.equals(notes, root.dataset("notes").readStrings()), "the notes");
+    FieldData.require(Arrays.equals(notes, root.dataset("notes").readStrings()), "the notes");
     long[] state = root.dataset("state").readLongs();
-    Field.require(Arrays.equals(repeated(step, STATE), state), "the state");
-    Field.require(root.attributes().get("step").readLong() == step, "the step");
+    FieldData.require(Arrays.equals(repeated(step, STATE), state), "the state");
+    FieldData.require(root.attributes().get("step").readLong() == step, "the step");
     Group items = root.group("items");
-    Field.require(items.names().size() == Math.min(step, KEPT_ITEMS), "the number of items");
+    FieldData.require(items.names().size() == Math.min(step, KEPT_ITEMS), "the number of items");
     for (long item = Math.max(1, step - KEPT_ITEMS + 1); item <= step; item++) {
-      Field.require(items.dataset(Long.toString(item)).readLong() == item, "an item");
+      FieldData.require(items.dataset(Long.toString(item)).readLong() == item, "an item");
     }
   }
 

@@ -42,7 +42,7 @@ final class KillTrials {
     for (int trial = 1; trial <= trials; trial++) {
       long acknowledged = Math.max(epoch, runAndKill(args[0], random));
       epoch = verify(location);
-      Field.require(
+      FieldData.require(
           epoch == acknowledged || epoch == acknowledged + 1,
           "in trial "
               + trial
@@ -83,7 +83,7 @@ final class KillTrials {
         last = Long.parseLong(Objects.requireNonNull(lines.readLine(), "the writer failed"));
       }
       TimeUnit.MICROSECONDS.sleep(random.nextInt(120_000));
-      Field.require(writer.isAlive(), "the writer's changes");
+      FieldData.require(writer.isAlive(), "the writer's changes");
       // Unlike the process's own method, this leaves its output to be read.
       writer.toHandle().destroyForcibly();
       writer.waitFor();
@@ -133,7 +133,7 @@ final class KillTrials {
       for (Epoch kept : file.epochs()) {
         long epoch = kept.number();
         Group root = file.at(epoch).root();
-        Field.require(
+        FieldData.require(
             epoch == 0
                 || (Set.copyOf(root.names())
                         .equals(Set.of("plain", "packed", "log", "step" + epoch))

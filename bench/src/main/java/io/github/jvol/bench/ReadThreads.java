@@ -23,7 +23,7 @@ final class ReadThreads {
 
   static Task<Double> read(Path unused, boolean parallel) {
     Path path = unused.resolveSibling("threads.h5");
-    float[] values = Field.first(ROWS * WIDTH);
+    float[] values = FieldData.first(ROWS * WIDTH);
     DatasetSpec spec =
         DatasetSpec.of(Datatypes.FLOAT32, ROWS, WIDTH).chunks(32, WIDTH).shuffle().deflate(4);
     Jvol.replace(
@@ -45,7 +45,7 @@ final class ReadThreads {
                 .sum();
           }
         },
-        sum -> Field.require(sum == DATASETS * expected, "the rows"));
+        sum -> FieldData.require(sum == DATASETS * expected, "the rows"));
   }
 
   private static double sumOfFirsts(Dataset dataset) {

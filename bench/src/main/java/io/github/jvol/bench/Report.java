@@ -54,7 +54,7 @@ final class Report {
               result.timing(0).best(),
               result.timing(1).best(),
               result.timing("jhdf").best(),
-              result.timing(Limits.NAME).best(),
+              result.timing(LowerBounds.NAME).best(),
               result.timing(0).first(),
               result.oneThread(),
               result.timing(0).peakMib()));

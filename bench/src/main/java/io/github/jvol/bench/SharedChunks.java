@@ -79,7 +79,7 @@ final class SharedChunks {
             return;
           }
           try {
-            Timing timing = Forked.rounds(new Task<>(round, done -> {}), file);
+            Timing timing = ForkedTask.rounds(new Task<>(round, done -> {}), file);
             System.out.println(timing.best() + " " + timing.first() + " " + timing.peakMib());
           } catch (Exception e) {
             throw new IllegalStateException(e);
@@ -89,9 +89,9 @@ final class SharedChunks {
   }
 
   private static float[] ownBands(int rank) {
-    float[] field = Field.whole();
+    float[] field = FieldData.whole();
     float[] mine = new float[field.length / RANKS];
-    int band = BAND * Field.NX;
+    int band = BAND * FieldData.NX;
     for (int i = 0; i < mine.length / band; i++) {
       System.arraycopy(field, (i * RANKS + rank) * band, mine, i * band, band);
     }
@@ -103,13 +103,16 @@ final class SharedChunks {
       return false;
     }
     DatasetSpec spec =
-        DatasetSpec.of(Datatypes.FLOAT32, Field.dims()).chunks(Field.chunk()).shuffle().deflate(4);
+        DatasetSpec.of(Datatypes.FLOAT32, FieldData.dims())
+            .chunks(FieldData.chunk())
+            .shuffle()
+            .deflate(4);
     Selection bands =
         Selection.hyperslab(
             new long[] {0, (long) ranks.rank() * BAND, 0},
-            new long[] {Field.NZ, RANKS * BAND, Field.NX},
-            new long[] {1, Field.NY / BAND / RANKS, 1},
-            new long[] {Field.NZ, BAND, Field.NX});
+            new long[] {FieldData.NZ, RANKS * BAND, FieldData.NX},
+            new long[] {1, FieldData.NY / BAND / RANKS, 1},
+            new long[] {FieldData.NZ, BAND, FieldData.NX});
     SharedFile.create(
             ranks,
             Location.of(file).with(Options.SYNC, false),

@@ -24,7 +24,7 @@ final class SubfilingTasks {
         striped
             ? Location.of("subfiling", name).with("subfiles", "4")
             : Location.of("native", name);
-    DatasetSpec spec = DatasetSpec.of(Datatypes.FLOAT32, Field.dims());
+    DatasetSpec spec = DatasetSpec.of(Datatypes.FLOAT32, FieldData.dims());
     Jvol.replace(
             location.with(Options.SYNC, false),
             root -> root.createDataset("field", spec).write(field))
@@ -40,19 +40,19 @@ final class SubfilingTasks {
   }
 
   static Task<Location> write(Path folder, boolean striped) {
-    float[] field = Field.whole();
+    float[] field = FieldData.whole();
     return new Task<>(
         () -> store(folder, striped, field),
-        location -> Field.checkStrided(load(location, new float[field.length]), 1));
+        location -> FieldData.checkStrided(load(location, new float[field.length]), 1));
   }
 
   /** Each round starts by removing the workload's own folder, so the input lies beside it. */
   static Task<float[]> read(Path folder, boolean striped) {
-    float[] sink = Field.whole();
+    float[] sink = FieldData.whole();
     try {
       Location location = store(folder.resolveSibling("subfiling-input"), striped, sink);
       Arrays.fill(sink, 1);
-      return new Task<>(() -> load(location, sink), values -> Field.checkStrided(values, 1));
+      return new Task<>(() -> load(location, sink), values -> FieldData.checkStrided(values, 1));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

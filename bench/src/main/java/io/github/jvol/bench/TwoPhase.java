@@ -61,7 +61,8 @@ final class TwoPhase {
   private static void check(Path file) {
     try (JvolFile written = Jvol.open(file)) {
       long[] found = written.root().dataset("pieces").readLongs();
-      Field.require(Arrays.equals(LongStream.range(0, ELEMENTS).toArray(), found), "the pieces");
+      FieldData.require(
+          Arrays.equals(LongStream.range(0, ELEMENTS).toArray(), found), "the pieces");
     }
   }
 }

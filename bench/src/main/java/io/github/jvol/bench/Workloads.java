@@ -8,11 +8,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
- * Every workload. To add one, add it to the list; a peer is a {@link Forked} or a new contender.
+ * Every workload. To add one, add it to the list; a peer is a {@link ForkedTask} or a new
+ * contender.
  */
 final class Workloads {
   private static final Libhdf5 LIBHDF5 = new Libhdf5();
-  private static final Contender INFLATE = limit(file -> Limits.inflate());
+  private static final Contender INFLATE = limit(file -> LowerBounds.inflate());
 
   private static final Workload CONTIGUOUS =
       Workload.writing(
@@ -22,7 +23,7 @@ final class Workloads {
           jvol(file -> JvolTasks.writeField(file, false)),
           LIBHDF5,
           jhdf(file -> JhdfTasks.writeField(file, false)),
-          limit(Limits::writeField));
+          limit(LowerBounds::writeField));
   private static final Workload DEFLATE =
       Workload.writing(
           "deflate-write",
@@ -31,7 +32,7 @@ final class Workloads {
           jvol(file -> JvolTasks.writeField(file, true)),
           LIBHDF5,
           jhdf(file -> JhdfTasks.writeField(file, true)),
-          limit(file -> Limits.deflate()));
+          limit(file -> LowerBounds.deflate()));
   private static final Workload OBJECTS =
       Workload.writing(
           "objects-create",
@@ -50,7 +51,7 @@ final class Workloads {
               jvol(file -> JvolTasks.readField(file, 1)),
               LIBHDF5,
               jhdf(JhdfTasks::readField),
-              limit(Limits::readField)),
+              limit(LowerBounds::readField)),
           DEFLATE,
           DEFLATE.reading(
               "deflate-read",
@@ -85,31 +86,31 @@ final class Workloads {
               "set",
               0.9,
               jvol(folder -> SubfilingTasks.write(folder, true)),
-              new Forked("native", folder -> SubfilingTasks.write(folder, false))),
+              new ForkedTask("native", folder -> SubfilingTasks.write(folder, false))),
           Workload.writing(
               "subfiling-read",
               "set",
               0.9,
               jvol(folder -> SubfilingTasks.read(folder, true)),
-              new Forked("native", folder -> SubfilingTasks.read(folder, false))),
+              new ForkedTask("native", folder -> SubfilingTasks.read(folder, false))),
           Workload.writing(
               "daos-write",
               "bulk",
               0.5,
               jvol(DaosTasks::write),
-              new Forked("sqlite", DaosTasks::writeBlobs)),
+              new ForkedTask("sqlite", DaosTasks::writeBlobs)),
           Workload.writing(
               "daos-read",
               "bulk",
               0.5,
               jvol(DaosTasks::read),
-              new Forked("sqlite", DaosTasks::readBlobs)),
+              new ForkedTask("sqlite", DaosTasks::readBlobs)),
           Workload.writing(
               "daos-overwritten",
               "element",
               0.5,
               jvol(file -> DaosTasks.readElement(file, true)),
-              new Forked("written-once", file -> DaosTasks.readElement(file, false))),
+              new ForkedTask("written-once", file -> DaosTasks.readElement(file, false))),
           Workload.writing(
               "concat",
               "concat.h5",
@@ -128,32 +129,32 @@ final class Workloads {
               0.5,
               jvol(JvolTasks::append),
               LIBHDF5,
-              limit(file -> Limits.write(file, Field.APPENDS, 4 * Field.ROW))),
+              limit(file -> LowerBounds.write(file, FieldData.APPENDS, 4 * FieldData.ROW))),
           Workload.writing(
               "durable-commits",
               "durable",
               Double.NaN,
               jvol(DurableCommits::jvol),
-              new Forked("sqlite", file -> DurableCommits.sqlite(file, "DELETE")),
-              new Forked("sqlite-wal", file -> DurableCommits.sqlite(file, "WAL"))),
+              new ForkedTask("sqlite", file -> DurableCommits.sqlite(file, "DELETE")),
+              new ForkedTask("sqlite-wal", file -> DurableCommits.sqlite(file, "WAL"))),
           Workload.writing(
               "read-threads",
               "unused.h5",
               Double.NaN,
               jvol(file -> ReadThreads.read(file, true)),
-              new Forked("one-thread", file -> ReadThreads.read(file, false))),
+              new ForkedTask("one-thread", file -> ReadThreads.read(file, false))),
           Workload.writing(
               "append-10gib",
               "unused.h5",
               0.8,
               jvol(file -> HistoryTasks.appendTo(file, 10 << 10)),
-              new Forked("10mib", file -> HistoryTasks.appendTo(file, 10))),
+              new ForkedTask("10mib", file -> HistoryTasks.appendTo(file, 10))),
           Workload.writing(
               "open-100000-epochs",
               "unused.h5",
               0.5,
               jvol(file -> HistoryTasks.open(file, 100_000)),
-              new Forked("100-epochs", file -> HistoryTasks.open(file, 100))),
+              new ForkedTask("100-epochs", file -> HistoryTasks.open(file, 100))),
           Workload.writing("retain-size", "retained.h5", Double.NaN, jvol(HistoryTasks::overwrite)),
           Workload.writing(
               "shared-chunks", "shared.h5", 1.5, SharedChunks.JVOL, SharedChunks.LIBHDF5),
@@ -162,7 +163,7 @@ final class Workloads {
               "pieces.h5",
               10,
               jvol(file -> TwoPhase.write(file, "on")),
-              new Forked("independent", file -> TwoPhase.write(file, "off"))));
+              new ForkedTask("independent", file -> TwoPhase.write(file, "off"))));
 
   private Workloads() {}
 
@@ -180,14 +181,14 @@ final class Workloads {
   }
 
   private static Contender jvol(Function<Path, Task<?>> task) {
-    return new Forked("jvol", task);
+    return new ForkedTask("jvol", task);
   }
 
   private static Contender limit(Function<Path, Task<?>> task) {
-    return new Forked(Limits.NAME, task);
+    return new ForkedTask(LowerBounds.NAME, task);
   }
 
   private static Contender jhdf(Function<Path, Task<?>> task) {
-    return new Forked("jhdf", task);
+    return new ForkedTask("jhdf", task);
   }
 }

@@ -1,6 +1,6 @@
 package io.github.jvol.collective;
 
-import io.github.jvol.collective.Job.Route;
+import io.github.jvol.collective.DatasetJob.Route;
 import io.github.jvol.collective.Round.Unit;
 import io.github.jvol.model.Elements;
 import io.github.jvol.space.RunList;
@@ -20,11 +20,11 @@ import java.util.stream.Collectors;
 
 /** One rank's work in the rounds of a synchronization: it ships, merges, encodes and hands on. */
 final class Owner {
-  private final Session session;
+  private final RankSession session;
   private final Communicator ranks;
   private final Exchange exchange;
 
-  Owner(Session session) {
+  Owner(RankSession session) {
     this.session = session;
     ranks = session.ranks;
     exchange = new Exchange(ranks, session.settings().sendqueue());
@@ -44,12 +44,12 @@ final class Owner {
   private void run(Round round) {
     round.lent.forEach((owner, units) -> ranks.send(owner, Exchange.TICKET, tickets(units)));
     List<Part> parts = merge(round);
-    Map<Job, List<Part>> byJob = new LinkedHashMap<>();
+    Map<DatasetJob, List<Part>> byJob = new LinkedHashMap<>();
     for (int i = 0; i < parts.size(); i++) {
       byJob.computeIfAbsent(round.owned.get(i).job(), key -> new ArrayList<>()).add(parts.get(i));
     }
     List<Parcel> parcels = new ArrayList<>();
-    List<Job> chunked = new ArrayList<>();
+    List<DatasetJob> chunked = new ArrayList<>();
     byJob.forEach(
         (job, own) -> {
           if (job.route == Route.CHUNKS) {
@@ -112,15 +112,15 @@ final class Owner {
   private static List<ByteBuffer> pack(List<Unit> units) {
     List<ByteBuffer> message = new ArrayList<>();
     for (Unit unit : units) {
-      Job job = unit.job();
+      DatasetJob job = unit.job();
       long size = job.tiling.count(unit.part());
       Shipment.pack(job.info.type(), size, job.fragmentsOf(unit.part()), message);
     }
     return message;
   }
 
-  private static Map<Job, List<long[]>> positions(List<Unit> units) {
-    Map<Job, List<long[]>> positions = new LinkedHashMap<>();
+  private static Map<DatasetJob, List<long[]>> positions(List<Unit> units) {
+    Map<DatasetJob, List<long[]>> positions = new LinkedHashMap<>();
     for (Unit unit : units) {
       positions
           .computeIfAbsent(unit.job(), key -> new ArrayList<>())
@@ -141,7 +141,7 @@ final class Owner {
   }
 
   /** Encodes this rank's chunks, and sends rank 0 the receipts. */
-  private List<Encoded> encode(List<Job> jobs, Map<Job, List<Part>> parts) {
+  private List<Encoded> encode(List<DatasetJob> jobs, Map<DatasetJob, List<Part>> parts) {
     if (jobs.isEmpty()) {
       return List.of();
     }
@@ -149,7 +149,7 @@ final class Owner {
     PartWriter writer = session.outlet.writer();
     List<Encoded> encoded = new ArrayList<>();
     Packet receipts = new Packet();
-    for (Job job : jobs) {
+    for (DatasetJob job : jobs) {
       Encoded chunks = writer.encode(job.info, tickets.bytes(), parts.getOrDefault(job, List.of()));
       encoded.add(chunks);
       receipts.bytes(chunks.receipt());
@@ -161,7 +161,7 @@ final class Owner {
   private void accept(int owner, List<Unit> units) {
     Packet.Reader receipts = receive(owner, Exchange.RECEIPT);
     Packet answers = new Packet();
-    for (Job job : units.stream().map(Unit::job).distinct().toList()) {
+    for (DatasetJob job : units.stream().map(Unit::job).distinct().toList()) {
       byte[] receipt = receipts.bytes();
       answers.bytes(session.lend(job.dataset, facet -> facet.accept(job.dataset.token(), receipt)));
     }
@@ -173,7 +173,7 @@ final class Owner {
   }
 
   /** Makes one write of a round's parts, so that the connector can encode them on all cores. */
-  private void writeOnRoot(Job job, List<Unit> units, List<Part> parts) {
+  private void writeOnRoot(DatasetJob job, List<Unit> units, List<Part> parts) {
     long count = parts.stream().mapToLong(part -> part.written().cardinality()).sum();
     Elements values = Elements.allocate(job.info.type(), count);
     RunList runs = new RunList(job.info.shape());
@@ -190,7 +190,7 @@ final class Owner {
           });
       done += part.written().cardinality();
     }
-    Session.API.change(
+    RankSession.API.change(
         job.dataset.onRoot(),
         transaction -> {
           transaction.write(job.dataset.token(), runs.toRegion(), values);

@@ -13,7 +13,7 @@ final class RangeTiling implements Tiling {
   private final long window;
   private final long perShare;
 
-  RangeTiling(DatasetInfo info, Shares shares, Settings settings) {
+  RangeTiling(DatasetInfo info, Shares shares, TwoPhaseSettings settings) {
     this.shares = shares;
     elements = info.shape().count();
     long room = settings.roundBytes();

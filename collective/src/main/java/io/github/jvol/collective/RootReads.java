@@ -32,7 +32,7 @@ final class RootReads {
   /** Asks for the selection's runs, a batch at a time. */
   static void fetch(Communicator ranks, DatasetInfo info, Selection selection, Memory into) {
     Region region = selection.within(info.shape());
-    ElementSink sink = Session.API.sink(into, info.type(), region.count());
+    ElementSink sink = RankSession.API.sink(into, info.type(), region.count());
     int batch = Math.max(1, BATCH_BYTES / Math.max(8, info.type().size()));
     for (long done = 0; done < region.count(); done += batch) {
       int count = (int) Math.min(batch, region.count() - done);
@@ -54,7 +54,7 @@ final class RootReads {
       } else {
         Region region = regionOf(new Packet.Reader(request.get(0)), dataset.shape());
         Elements values = Elements.allocate(dataset.type(), region.count());
-        Session.API.read(dataset, region, values);
+        RankSession.API.read(dataset, region, values);
         ranks.send(rank, Exchange.READ, ByteBuffer.wrap(values.toBytes()));
       }
     }

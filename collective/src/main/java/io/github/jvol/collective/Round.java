@@ -14,7 +14,7 @@ import java.util.TreeMap;
  */
 final class Round {
   /** A part, and who has values for it. */
-  record Unit(Job job, long part, Writers writers) {}
+  record Unit(DatasetJob job, long part, Writers writers) {}
 
   /** What this rank owns. */
   final List<Unit> owned = new ArrayList<>();
@@ -29,17 +29,17 @@ final class Round {
   final BitSet producers = new BitSet();
 
   /** Plans jobs, which are in the order of their datasets' addresses. */
-  static List<Round> plan(List<Job> jobs, Communicator ranks, Settings settings) {
+  static List<Round> plan(List<DatasetJob> jobs, Communicator ranks, TwoPhaseSettings settings) {
     List<Round> rounds = new ArrayList<>();
     int[] chunksOwned = new int[ranks.size()];
     int[] current = new int[ranks.size()];
     long[] filled = new long[ranks.size()];
-    for (Job job : jobs) {
+    for (DatasetJob job : jobs) {
       boolean elected = !job.info.filters().isEmpty() || settings.isOff();
-      for (Demand.Span span : job.demand.spans()) {
+      for (WriterSpans.Span span : job.demand.spans()) {
         for (long part = span.first(); part < span.end(); part++) {
           int owner =
-              job.route == Job.Route.ROOT
+              job.route == DatasetJob.Route.ROOT
                   ? 0
                   : elected ? span.writers().elect(chunksOwned) : job.tiling.aggregator(part);
           if (filled[owner] > 0 && filled[owner] + job.bytesOf(part) > settings.roundBytes()) {
@@ -63,10 +63,10 @@ final class Round {
     } else if (unit.job.fragments.containsKey(unit.part)) {
       outgoing.computeIfAbsent(owner, key -> new ArrayList<>()).add(unit);
     }
-    if (me == 0 && unit.job.route == Job.Route.CHUNKS) {
+    if (me == 0 && unit.job.route == DatasetJob.Route.CHUNKS) {
       lent.computeIfAbsent(owner, key -> new ArrayList<>()).add(unit);
     }
-    if (unit.job.route != Job.Route.ROOT) {
+    if (unit.job.route != DatasetJob.Route.ROOT) {
       producers.set(owner);
     }
   }

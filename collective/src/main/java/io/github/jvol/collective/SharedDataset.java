@@ -91,7 +91,7 @@ public final class SharedDataset {
     try {
       transaction.checkOpen();
       Region region = QueuedWrite.resolve(selection, info.shape());
-      ElementSource source = Session.API.source(values, info.type(), region.count());
+      ElementSource source = RankSession.API.source(values, info.type(), region.count());
       if (region.count() == 0) {
         return CompletableFuture.completedFuture(null);
       } else if (copy) {

@@ -45,7 +45,7 @@ public final class SharedFile implements AutoCloseable {
   private final Location location;
   private final List<String> nodes;
   private final AtomicReference<Statistics> statistics = new AtomicReference<>(Statistics.NONE);
-  private Settings settings = Settings.DEFAULT;
+  private TwoPhaseSettings settings = TwoPhaseSettings.DEFAULT;
   private @Nullable Epoch epoch;
 
   /** On rank 0 the writer's handle; elsewhere a reader's, once this rank has read. */
@@ -63,7 +63,10 @@ public final class SharedFile implements AutoCloseable {
     byte[] variable =
         ask(
             verb + "(" + location + ")",
-            () -> new Packet().text(System.getenv().getOrDefault(Settings.VARIABLE, "")).toBytes());
+            () ->
+                new Packet()
+                    .text(System.getenv().getOrDefault(TwoPhaseSettings.VARIABLE, ""))
+                    .toBytes());
     nodes =
         ranks.allGather(ranks.node().getBytes(StandardCharsets.UTF_8)).stream()
             .map(name -> new String(name, StandardCharsets.UTF_8))
@@ -71,7 +74,7 @@ public final class SharedFile implements AutoCloseable {
     try {
       settings = settings.with(new Packet.Reader(variable).text());
     } catch (InvalidException e) {
-      throw new InvalidException(Settings.VARIABLE + ": " + e.reason(), e);
+      throw new InvalidException(TwoPhaseSettings.VARIABLE + ": " + e.reason(), e);
     }
   }
 
@@ -153,8 +156,8 @@ public final class SharedFile implements AutoCloseable {
     collective(() -> reconfigure(text));
   }
 
-  Settings reconfigure(String text) {
-    Settings next = settings.with(text);
+  TwoPhaseSettings reconfigure(String text) {
+    TwoPhaseSettings next = settings.with(text);
     ask("configure(" + next + ")", () -> new byte[0]);
     settings = next;
     return next;
@@ -185,9 +188,9 @@ public final class SharedFile implements AutoCloseable {
     try {
       if (ranks.rank() == 0) {
         onRoot.accept(
-            root -> SharedTransaction.run(new Session(this, ranks, root, existing), changes));
+            root -> SharedTransaction.run(new RankSession(this, ranks, root, existing), changes));
       } else {
-        SharedTransaction.run(new Session(this, ranks, null, existing), changes);
+        SharedTransaction.run(new RankSession(this, ranks, null, existing), changes);
       }
     } finally {
       updating = false;
@@ -322,7 +325,7 @@ public final class SharedFile implements AutoCloseable {
     return location;
   }
 
-  Settings settings() {
+  TwoPhaseSettings settings() {
     return settings;
   }
 

@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  * the same order and with the same arguments. After any failure, nothing more can be done with it.
  */
 public final class SharedTransaction {
-  private final Session session;
+  private final RankSession session;
   private final List<SharedDataset> open = new ArrayList<>();
   private final Map<Token, SharedDataset> byToken = new HashMap<>();
   private boolean ended;
   private @Nullable Throwable failure;
 
-  private SharedTransaction(Session session) {
+  private SharedTransaction(RankSession session) {
     this.session = session;
   }
 
   /** Runs the changes on this rank, and returns once all ranks' writes are in storage. */
-  static void run(Session session, Consumer<SharedTransaction> changes) {
+  static void run(RankSession session, Consumer<SharedTransaction> changes) {
     SharedTransaction transaction = new SharedTransaction(session);
     try {
       session.ranks.together(
@@ -77,7 +77,7 @@ public final class SharedTransaction {
   public SharedDataset createDataset(String path, DatasetSpec spec) {
     return step(
         () -> {
-          String call = "createDataset(" + path + ", " + Session.API.describe(spec) + ")";
+          String call = "createDataset(" + path + ", " + RankSession.API.describe(spec) + ")";
           return open(call, List.of(path), name -> session.root().createDataset(name, spec)).get(0);
         });
   }
@@ -104,7 +104,7 @@ public final class SharedTransaction {
                 Dataset dataset = opener.apply(path);
                 found.add(dataset);
                 out.number(dataset.token().value());
-                out.bytes(Session.API.writableInfo(dataset).toBytes());
+                out.bytes(RankSession.API.writableInfo(dataset).toBytes());
               }
               return out.toBytes();
             });

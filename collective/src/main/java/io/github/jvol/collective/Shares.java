@@ -18,7 +18,8 @@ record Shares(long share, List<Integer> ranks) {
    * @param nodes each rank's node
    * @param address picks the first aggregator, unless the settings do
    */
-  static Shares of(long elements, int size, Settings settings, List<String> nodes, long address) {
+  static Shares of(
+      long elements, int size, TwoPhaseSettings settings, List<String> nodes, long address) {
     int ranks = nodes.size();
     long most =
         Math.min(ranks, settings.maxaggtasks() < 0 ? over(ranks, 32) : settings.maxaggtasks());

@@ -1,6 +1,6 @@
 package io.github.jvol.collective;
 
-import io.github.jvol.collective.Job.Route;
+import io.github.jvol.collective.DatasetJob.Route;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;
 import io.github.jvol.space.RunList;
@@ -22,12 +22,12 @@ import java.util.stream.Collectors;
 
 /** One collective shipping of queued writes: the ranks agree on extents and owners, then move. */
 final class Synchronization {
-  private final Session session;
+  private final RankSession session;
   private final Communicator ranks;
   private final List<SharedDataset> open;
 
   /** The list has the transaction's datasets, in the same order on all ranks. */
-  Synchronization(Session session, List<SharedDataset> open) {
+  Synchronization(RankSession session, List<SharedDataset> open) {
     this.session = session;
     this.open = open;
     ranks = session.ranks;
@@ -39,7 +39,7 @@ final class Synchronization {
    * @return whether any rank had one
    */
   boolean run(String call, Collection<SharedDataset> pending) {
-    List<Job> jobs = grow(call, pending);
+    List<DatasetJob> jobs = grow(call, pending);
     if (jobs.isEmpty()) {
       return false;
     }
@@ -49,14 +49,14 @@ final class Synchronization {
       open.forEach(dataset -> dataset.inFlight = false);
     }
     agreeOnDemands(jobs);
-    Map<Boolean, List<Job>> independent =
+    Map<Boolean, List<DatasetJob>> independent =
         jobs.stream().collect(Collectors.partitioningBy(job -> job.route == Route.INDEPENDENT));
     independent.getOrDefault(true, List.of()).forEach(this::writeIndependently);
     new Owner(session)
         .run(Round.plan(independent.getOrDefault(false, List.of()), ranks, session.settings()));
     // All queues are emptied first, since what waits on a future may add to any of them.
     List<QueuedWrite> shipped = new ArrayList<>();
-    for (Job job : jobs) {
+    for (DatasetJob job : jobs) {
       job.dataset.inFlight = job.route != Route.ROOT;
       shipped.addAll(job.dataset.takeQueue());
     }
@@ -65,7 +65,7 @@ final class Synchronization {
   }
 
   /** Finds the datasets that any rank writes to, and grows each to hold all writes. */
-  private List<Job> grow(String call, Collection<SharedDataset> pending) {
+  private List<DatasetJob> grow(String call, Collection<SharedDataset> pending) {
     Map<Integer, long[]> mine = new TreeMap<>();
     for (SharedDataset dataset : pending) {
       dataset
@@ -84,13 +84,13 @@ final class Synchronization {
               extents.decode(all).forEach((index, dims) -> open.get(index).onRoot().resize(dims));
               return all;
             });
-    List<Job> jobs = new ArrayList<>();
+    List<DatasetJob> jobs = new ArrayList<>();
     extents
         .decode(agreed)
         .forEach(
             (index, dims) -> {
               open.get(index).resized(dims);
-              jobs.add(new Job(open.get(index), session.settings(), session.file.nodes()));
+              jobs.add(new DatasetJob(open.get(index), session.settings(), session.file.nodes()));
             });
     jobs.sort((a, b) -> Long.compareUnsigned(a.dataset.token().value(), b.dataset.token().value()));
     return jobs;
@@ -101,15 +101,15 @@ final class Synchronization {
     return one;
   }
 
-  private void agreeOnDemands(List<Job> jobs) {
-    Map<Integer, Demand> mine = new TreeMap<>();
+  private void agreeOnDemands(List<DatasetJob> jobs) {
+    Map<Integer, WriterSpans> mine = new TreeMap<>();
     for (int i = 0; i < jobs.size(); i++) {
       if (!jobs.get(i).dataset.queue().isEmpty()) {
         mine.put(i, jobs.get(i).cut(ranks.rank()));
       }
     }
-    Table<Demand> demands =
-        new Table<>((out, demand) -> demand.write(out), Demand::read, Demand::and);
+    Table<WriterSpans> demands =
+        new Table<>((out, demand) -> demand.write(out), WriterSpans::read, WriterSpans::and);
     byte[] agreed =
         ranks.combine(
             "plan",
@@ -127,14 +127,14 @@ final class Synchronization {
         .decode(in.bytes())
         .forEach(
             (i, demand) -> {
-              Job job = jobs.get(i);
+              DatasetJob job = jobs.get(i);
               job.demand = demand;
               in.optional().ifPresent(ticket -> route(job, ticket));
             });
   }
 
   /** Returns, on rank 0, what lets owners write a dataset themselves, if they can. */
-  private Optional<byte[]> lend(Job job, Demand demand) {
+  private Optional<byte[]> lend(DatasetJob job, WriterSpans demand) {
     if (!session.ownersWrite()
         || !job.info.type().isPlain()
         || job.info.layout() == Layout.COMPACT) {
@@ -143,7 +143,8 @@ final class Synchronization {
       return Optional.of(new byte[0]);
     }
     RunList ranges = new RunList(job.info.shape());
-    for (Demand.Span span : session.settings().isOff() ? List.<Demand.Span>of() : demand.spans()) {
+    for (WriterSpans.Span span :
+        session.settings().isOff() ? List.<WriterSpans.Span>of() : demand.spans()) {
       for (long part = span.first(); part < span.end(); part++) {
         job.tiling.locate(part, 0, job.tiling.count(part), ranges);
       }
@@ -153,7 +154,7 @@ final class Synchronization {
         facet -> facet.lendRanges(job.dataset.token(), ranges.toRegion(), demand.elements()));
   }
 
-  private void route(Job job, byte[] ticket) {
+  private void route(DatasetJob job, byte[] ticket) {
     job.ticket = ticket;
     job.route =
         job.info.layout() == Layout.CHUNKED
@@ -162,8 +163,8 @@ final class Synchronization {
   }
 
   /** The writers of one part take turns, so that the highest rank still wins. */
-  private void writeIndependently(Job job) {
-    for (Demand.Span span : job.demand.spans()) {
+  private void writeIndependently(DatasetJob job) {
+    for (WriterSpans.Span span : job.demand.spans()) {
       BitSet writers = span.writers().toBits();
       int before = writers.previousSetBit(ranks.rank() - 1);
       int after = writers.nextSetBit(ranks.rank() + 1);
@@ -183,7 +184,7 @@ final class Synchronization {
     }
   }
 
-  private void writeRuns(Job job, long start, Fragment fragment) {
+  private void writeRuns(DatasetJob job, long start, Fragment fragment) {
     PartWriter writer = session.outlet.writer();
     fragment
         .runs()

@@ -19,7 +19,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PlanningTest {
   private static Shares shares(long elements, int size, int ranks, String settings) {
     return Shares.of(
-        elements, size, Settings.DEFAULT.with(settings), Collections.nCopies(ranks, "node"), 96);
+        elements,
+        size,
+        TwoPhaseSettings.DEFAULT.with(settings),
+        Collections.nCopies(ranks, "node"),
+        96);
   }
 
   /** In the third row SSlib rounds down, and leaves the last element without an owner. */
@@ -59,7 +63,8 @@ class PlanningTest {
     List<Integer> expected = List.of(0, 4, 1, 5, 2, 6, 3, 7);
     assertEquals(expected, shares(1 << 24, 8, 8, eight + ";tpn=4").ranks());
     List<String> nodes = List.of("a", "a", "a", "a", "b", "b", "b", "b");
-    assertEquals(expected, Shares.of(1 << 24, 8, Settings.DEFAULT.with(eight), nodes, 0).ranks());
+    assertEquals(
+        expected, Shares.of(1 << 24, 8, TwoPhaseSettings.DEFAULT.with(eight), nodes, 0).ranks());
     assertEquals(List.of(7, 3), shares(1 << 24, 8, 8, "maxaggtasks=2;aggbase=7;tpn=4").ranks());
   }
 
@@ -77,12 +82,12 @@ class PlanningTest {
   @Test
   void settingsTakeUnitsAndIgnoreBlanks() {
     assertEquals(
-        new Settings(1024, 2 << 20, 3, 1, 1L << 30, false, 5, 16),
-        Settings.DEFAULT.with(
+        new TwoPhaseSettings(1024, 2 << 20, 3, 1, 1L << 30, false, 5, 16),
+        TwoPhaseSettings.DEFAULT.with(
             " minbufsize=1k; alignment = 2M;;MaxAggTasks=3;sendqueue=1;aggbuflimit=1GiB;"
                 + "asynchdf5=no;aggbase=5;tpn=16;\r\n"));
-    assertTrue(Settings.DEFAULT.with("off").isOff());
-    assertEquals(Settings.DEFAULT, Settings.DEFAULT.with("off;on"));
+    assertTrue(TwoPhaseSettings.DEFAULT.with("off").isOff());
+    assertEquals(TwoPhaseSettings.DEFAULT, TwoPhaseSettings.DEFAULT.with("off;on"));
   }
 
   @ParameterizedTest
@@ -98,7 +103,8 @@ class PlanningTest {
       })
   void aBadSettingIsNamed(String text) {
     String message =
-        assertThrows(InvalidException.class, () -> Settings.DEFAULT.with(text)).getMessage();
+        assertThrows(InvalidException.class, () -> TwoPhaseSettings.DEFAULT.with(text))
+            .getMessage();
     assertTrue(message.contains(text.split("=", 2)[0]), message);
   }
 }

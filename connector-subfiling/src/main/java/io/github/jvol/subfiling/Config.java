@@ -41,7 +41,11 @@ record Config(Striping striping, long aggregators, String stub, String folder) {
     // The early format has a subfile for each aggregator, and no count of its own.
     boolean early = !values.containsKey("subfile_count") && values.containsKey("aggregator_count");
     long count =
-        number(file, values, early ? "aggregator_count" : "subfile_count", Settings.MAX_SUBFILES);
+        number(
+            file,
+            values,
+            early ? "aggregator_count" : "subfile_count",
+            SubfilingSettings.MAX_SUBFILES);
     return new Config(
         new Striping(number(file, values, "stripe_size", Long.MAX_VALUE), (int) count),
         values.containsKey("aggregator_count")

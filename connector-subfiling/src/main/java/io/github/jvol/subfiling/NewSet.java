@@ -24,13 +24,13 @@ final class NewSet extends StripedStorage {
 
   private final SubfileSet set;
   private final FileStorage stub;
-  private final Settings settings;
+  private final SubfilingSettings settings;
 
   private NewSet(
       SubfileSet set,
       List<FileStorage> subfiles,
       FileStorage stub,
-      Settings settings,
+      SubfilingSettings settings,
       int threads) {
     super(set.striping(), subfiles, stub, SubfileSet.STUB_BYTES, threads);
     this.set = set;
@@ -38,7 +38,7 @@ final class NewSet extends StripedStorage {
     this.settings = settings;
   }
 
-  static NewSet create(Settings settings, boolean replace) {
+  static NewSet create(SubfilingSettings settings, boolean replace) {
     Path path = SubfileSet.stubOf(settings.request().path());
     Config config = new Config(settings.forCreating(), 1, "", "");
     int threads = settings.threads();

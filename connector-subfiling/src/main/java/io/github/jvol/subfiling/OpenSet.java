@@ -11,7 +11,7 @@ import java.util.List;
 
 /** An existing set, with its files open and checked against one another. */
 record OpenSet(SubfileSet set, StripedStorage storage) {
-  static OpenSet open(Settings settings, boolean writable) {
+  static OpenSet open(SubfilingSettings settings, boolean writable) {
     Path path = SubfileSet.stubOf(settings.request().path());
     while (true) {
       FileStorage stub = FileStorage.open(path, writable, settings.request().locking());
@@ -35,7 +35,8 @@ record OpenSet(SubfileSet set, StripedStorage storage) {
     }
   }
 
-  private static OpenSet open(Path path, FileStorage stub, Settings settings, boolean writable) {
+  private static OpenSet open(
+      Path path, FileStorage stub, SubfilingSettings settings, boolean writable) {
     int threads = settings.threads();
     SubfileSet set = new SetFinder(path, settings).find();
     set.firstMissing()
@@ -45,10 +46,10 @@ record OpenSet(SubfileSet set, StripedStorage storage) {
                   "the subfile %s is missing, one of %d by %s"
                       .formatted(subfile, set.striping().count(), set.configFile().getFileName()));
             });
-    if (writable && set.striping().stripe() < Settings.MIN_STRIPE) {
+    if (writable && set.striping().stripe() < SubfilingSettings.MIN_STRIPE) {
       throw new UnsupportedException(
           "a set with stripes below %d bytes can only be read; copy it to change it"
-              .formatted(Settings.MIN_STRIPE));
+              .formatted(SubfilingSettings.MIN_STRIPE));
     }
     // A stub that h5fuse has filled is a file of its own, and must stay as it is.
     int stubCopy = DriverInfo.isStart(stub) ? (int) Math.min(stub.stamp().size(), 1 << 20) : 0;

@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class SetFinder {
   private final Path stub;
-  private final Settings settings;
+  private final SubfilingSettings settings;
   private final List<Path> near;
   private @Nullable List<Path> below;
 
-  SetFinder(Path stub, Settings settings) {
+  SetFinder(Path stub, SubfilingSettings settings) {
     this.stub = stub;
     this.settings = settings;
     near =

@@ -180,7 +180,7 @@ class StripedStorage implements Storage {
       return;
     }
     int touched = (int) Math.min(striping.count(), 2 + (beyond - 1) / striping.stripe());
-    Workers.run(
+    SubfileWorkers.run(
         touched,
         Math.min(threads, all.limit() / PARALLEL_BYTES),
         i -> transferShare((first + i) % striping.count(), position, all, writing, mover));
@@ -220,7 +220,7 @@ class StripedStorage implements Storage {
 
   @Override
   public void sync() {
-    Workers.run(subfiles.size(), threads, i -> subfiles.get(i).sync());
+    SubfileWorkers.run(subfiles.size(), threads, i -> subfiles.get(i).sync());
   }
 
   @Override

@@ -30,9 +30,10 @@ import java.util.function.BiConsumer;
  */
 public final class SubfilingConnector implements Connector {
   public static final Option<Long> SUBFILES =
-      Option.number("subfiles", 1, Settings.MAX_SUBFILES, "how many subfiles a new set has (1)");
+      Option.number(
+          "subfiles", 1, SubfilingSettings.MAX_SUBFILES, "how many subfiles a new set has (1)");
   public static final Option<Long> STRIPE =
-      Option.size("stripe", Settings.MIN_STRIPE, "the stripe size of a new set (32MiB)");
+      Option.size("stripe", SubfilingSettings.MIN_STRIPE, "the stripe size of a new set (32MiB)");
   public static final Option<Path> PREFIX =
       folder("prefix", "an existing folder for the subfiles (the stub's)");
   public static final Option<Path> CONFIG_PREFIX =
@@ -67,8 +68,8 @@ public final class SubfilingConnector implements Connector {
         .withOptions(SUBFILES, STRIPE, PREFIX, CONFIG_PREFIX);
   }
 
-  private Settings settings(Request request) {
-    return new Settings(request, environment);
+  private SubfilingSettings settings(Request request) {
+    return new SubfilingSettings(request, environment);
   }
 
   @Override

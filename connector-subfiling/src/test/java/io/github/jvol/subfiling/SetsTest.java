@@ -91,7 +91,11 @@ class SetsTest {
     Path parts = Files.createDirectory(top.resolve("parts"));
     Path configs = Files.createDirectory(top.resolve("configs"));
     Map<String, String> environment =
-        Map.of(Settings.STRIPE_SIZE, "0x800", Settings.SUBFILE_PREFIX, parts.toString());
+        Map.of(
+            SubfilingSettings.STRIPE_SIZE,
+            "0x800",
+            SubfilingSettings.SUBFILE_PREFIX,
+            parts.toString());
     String options = THREE + "&prefix=" + top + "&config-prefix=" + configs;
     Digest expected = Sets.make(at(stub, options, environment));
     assertEquals(List.of("data.h5"), names(folder));
@@ -103,16 +107,20 @@ class SetsTest {
             at(
                 stub,
                 "subfiles=5&stripe=999&prefix=" + parts,
-                Map.of(Settings.STRIPE_SIZE, "junk", Settings.CONFIG_PREFIX, configs.toString()))));
+                Map.of(
+                    SubfilingSettings.STRIPE_SIZE,
+                    "junk",
+                    SubfilingSettings.CONFIG_PREFIX,
+                    configs.toString()))));
     assertNames(CorruptException.class, "config-prefix", () -> digest(stub));
 
-    Sets.make(at(stub, THREE, Map.of(Settings.STRIPE_SIZE, "-1")));
+    Sets.make(at(stub, THREE, Map.of(SubfilingSettings.STRIPE_SIZE, "-1")));
     assertEquals(777, Config.read(only(folder, ".config")).striping().stripe());
     for (String bad : List.of("4k", "100")) {
       assertNames(
           InvalidException.class,
-          Settings.STRIPE_SIZE,
-          () -> Sets.make(at(stub, THREE, Map.of(Settings.STRIPE_SIZE, bad))));
+          SubfilingSettings.STRIPE_SIZE,
+          () -> Sets.make(at(stub, THREE, Map.of(SubfilingSettings.STRIPE_SIZE, bad))));
     }
     assertThrows(NotFoundException.class, () -> Sets.make(at(stub, "prefix=" + top.resolve("no"))));
     assertEquals(5, names(folder).size());

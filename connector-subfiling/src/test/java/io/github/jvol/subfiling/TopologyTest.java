@@ -21,7 +21,7 @@ class TopologyTest {
   }
 
   private static Topology.Rule rule(Map<String, String> environment) {
-    return new Settings(Request.of("x", Filters.of(List::of)), environment).rule();
+    return new SubfilingSettings(Request.of("x", Filters.of(List::of)), environment).rule();
   }
 
   @Test
@@ -54,12 +54,13 @@ class TopologyTest {
   @Test
   void theEnvironmentChoosesTheRule() {
     assertEquals(new Topology.PerNode(1), rule(Map.of()));
-    assertEquals(new Topology.PerNode(3), rule(Map.of(Settings.PER_NODE, "3")));
-    assertEquals(new Topology.PerNode(3), rule(Map.of(Settings.CRITERIA, "3")));
-    assertEquals(new Topology.EveryNth(4), rule(Map.of(Settings.CRITERIA, "1:4")));
-    assertEquals(new Topology.Total(16), rule(Map.of(Settings.CRITERIA, "3:0x10")));
+    assertEquals(new Topology.PerNode(3), rule(Map.of(SubfilingSettings.PER_NODE, "3")));
+    assertEquals(new Topology.PerNode(3), rule(Map.of(SubfilingSettings.CRITERIA, "3")));
+    assertEquals(new Topology.EveryNth(4), rule(Map.of(SubfilingSettings.CRITERIA, "1:4")));
+    assertEquals(new Topology.Total(16), rule(Map.of(SubfilingSettings.CRITERIA, "3:0x10")));
     for (String bad : List.of("2:1", "1:0", "1:", "x")) {
-      assertThrows(InvalidException.class, () -> rule(Map.of(Settings.CRITERIA, bad)), bad);
+      assertThrows(
+          InvalidException.class, () -> rule(Map.of(SubfilingSettings.CRITERIA, bad)), bad);
     }
   }
 }

@@ -13,6 +13,8 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Descriptor;
 import io.github.jvol.spi.Option;
+import io.github.jvol.tools.cli.Subcommand;
+import io.github.jvol.tools.cli.Terminal;
 import io.github.jvol.type.Datatypes;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,7 +30,7 @@ final class DemoCommand extends Subcommand {
   private static final float[] EVENING = {9, 8.5f, 8, 7.5f};
 
   @Override
-  int run(Terminal terminal) throws IOException {
+  public int run(Terminal terminal) throws IOException {
     terminal.println("The same program runs on each connector. Only the location changes.");
     try (TemporaryFolder folder = new TemporaryFolder()) {
       Set<Digest> digests = new HashSet<>();

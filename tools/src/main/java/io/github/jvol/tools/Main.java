@@ -3,6 +3,25 @@ package io.github.jvol.tools;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.tools.backend.ConnectorsCommand;
+import io.github.jvol.tools.backend.DaosCommand;
+import io.github.jvol.tools.backend.TckCommand;
+import io.github.jvol.tools.change.CopyCommand;
+import io.github.jvol.tools.change.PruneCommand;
+import io.github.jvol.tools.cli.LogLines;
+import io.github.jvol.tools.cli.Subcommand;
+import io.github.jvol.tools.cli.Terminal;
+import io.github.jvol.tools.dump.DumpCommand;
+import io.github.jvol.tools.inspect.DiffCommand;
+import io.github.jvol.tools.inspect.DigestCommand;
+import io.github.jvol.tools.inspect.EpochsCommand;
+import io.github.jvol.tools.inspect.LsCommand;
+import io.github.jvol.tools.join.AddKeyCommand;
+import io.github.jvol.tools.join.CheckKeyCommand;
+import io.github.jvol.tools.join.ConcatCommand;
+import io.github.jvol.tools.join.SortFilesCommand;
+import io.github.jvol.tools.subfiles.FuseCommand;
+import io.github.jvol.tools.subfiles.RelinkCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -109,10 +128,7 @@ public final class Main extends Subcommand {
     if ((args.length == 2 || args.length == 3)
         && args[0].equals("ls")
         && Stream.of(args).noneMatch(arg -> arg.startsWith("-"))) {
-      LsCommand ls = new LsCommand();
-      ls.source.location = args[1];
-      ls.path = args.length == 3 ? args[2] : ls.path;
-      return ls.run(terminal);
+      return LsCommand.of(args[1], args.length == 3 ? args[2] : null).run(terminal);
     }
     // Reading a command's annotations takes milliseconds, so the others are left out.
     boolean named = args.length > 0 && commands().containsKey(args[0]);
@@ -138,7 +154,7 @@ public final class Main extends Subcommand {
   }
 
   @Override
-  int run(Terminal terminal) {
+  public int run(Terminal terminal) {
     if (!version) {
       throw new InvalidException("no command was given; see 'jvol --help'");
     }

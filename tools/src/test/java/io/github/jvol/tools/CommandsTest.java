@@ -14,6 +14,7 @@ import io.github.jvol.Memory;
 import io.github.jvol.Plugins;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Selection;
+import io.github.jvol.tools.cli.Terminal;
 import io.github.jvol.type.Datatypes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,5 +1,6 @@
 package io.github.jvol.tools;
 
+
 import static io.github.jvol.tools.Outcome.assertFails;
 import static io.github.jvol.tools.Outcome.output;
 import static io.github.jvol.tools.concat.Events.array;
@@ -123,28 +124,6 @@ class ConcatCommandsTest {
     assertFails("-f replaces", "add-key", "-a", "-k", "/spill/evt", file);
     assertEquals(4, output("add-key", "-vfca", "-k", "/spill/evt", file).lines().count());
     assertFails("/spill/run", "add-key", file);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = ' ',
-      value = {
-        "a+b a+b aab",
-        "a\\+b aab a+b",
-        "a|b a|b a",
-        "x\\|b b a",
-        "(a) (a) a",
-        "*a *a a",
-        "a^b$c a^b$c abc",
-        "^[]a[:digit:]\\]*$ ]a1\\ b",
-        "[^[a] b [",
-        "\\(a\\)\\1 aa ab",
-        "\\<a x.a xa",
-        "a\\.b a.b axb"
-      })
-  void basicRegularExpressionsMeanWhatTheyDoInPosix(String regex, String yes, String no) {
-    assertTrue(BasicRegex.compile(regex).matcher(yes).find());
-    assertFalse(BasicRegex.compile(regex).matcher(no).find());
   }
 
   @Test

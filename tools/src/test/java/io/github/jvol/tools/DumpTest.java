@@ -12,6 +12,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.Memory;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
+import io.github.jvol.tools.cli.Terminal;
 import io.github.jvol.type.Datatypes;
 import io.github.jvol.type.OpaqueType;
 import io.github.jvol.type.ReferenceType;

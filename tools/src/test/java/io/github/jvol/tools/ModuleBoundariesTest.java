@@ -45,11 +45,12 @@ class ModuleBoundariesTest {
           Map.entry("connector-daos-sim", "spi connectors"),
           Map.entry("collective", "spi api"),
           Map.entry("mpi", "spi"),
+          Map.entry("concat", "spi api connectors"),
           Map.entry("tck", "spi api collective"),
           Map.entry(
               "tools",
               "spi api connectors connector-native connector-subfiling connector-daos-sim"
-                  + " collective mpi tck"),
+                  + " collective mpi concat tck"),
           Map.entry(
               "bench",
               "spi api connectors connector-native connector-subfiling connector-daos-sim"
@@ -173,7 +174,8 @@ class ModuleBoundariesTest {
       for (String used : select(module, ours + "[not(scope='test')]/artifactId")) {
         assertTrue(mayUse(module, used.substring("jvol-".length())), module + " uses " + used);
       }
-      if (!module.equals("tools") && !module.startsWith("examples")) {
+      // The tests of mpi run the kit's collective cases as processes.
+      if (!module.matches("tools|mpi|examples/.*")) {
         assertEquals(List.of(), select(module, ours + "[artifactId='jvol-tck']"), module);
       }
     }

@@ -26,19 +26,19 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
 
   private static final String VERSIONS =
       "SELECT "
-          + Version.COLUMNS
+          + ExtentVersion.COLUMNS
           + " FROM extent x CROSS JOIN version v ON v.extent = x.id"
           + " WHERE x.akey = ? AND v.epoch > ? AND v.epoch <= ?";
   private static final String PUNCHED =
-      "SELECT " + Target.punchedAt("?1") + " FROM akey k WHERE k.id = ?2";
+      "SELECT " + TargetDatabase.punchedAt("?1") + " FROM akey k WHERE k.id = ?2";
 
   /** Merges on one target; {@code marked} is the epoch of the mark that the service names. */
-  void run(Target target, long marked) {
+  void run(TargetDatabase target, long marked) {
     for (List<Long> akeys : Lists.partition(target.read(this::touched), AKEYS_AT_ONCE)) {
       target.write(
           sql -> {
             // A service from before these epochs must no longer be taken for this target's.
-            Marks.dropBefore(sql, container, marked);
+            CommitMarks.dropBefore(sql, container, marked);
             for (long akey : akeys) {
               merge(sql, akey);
             }
@@ -88,22 +88,22 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
     if (sql.number("SELECT container FROM akey WHERE id = ?", akey) != container) {
       return;
     }
-    List<Version> versions = sql.list(Version::read, VERSIONS, akey, after, upTo);
+    List<ExtentVersion> versions = sql.list(ExtentVersion::read, VERSIONS, akey, after, upTo);
     long punched = sql.number(PUNCHED, upTo, akey);
-    Map<Version, List<Version.Part>> seen =
-        Version.visible(
+    Map<ExtentVersion, List<ExtentVersion.Part>> seen =
+        ExtentVersion.visible(
                 versions.stream().filter(version -> version.epoch() >= punched).toList(),
                 Extent.ALL)
             .stream()
-            .collect(Collectors.groupingBy(Version.Part::version));
+            .collect(Collectors.groupingBy(ExtentVersion.Part::version));
     // Hidden versions go first, since a trimmed one may take the place of one of them.
-    for (Version version : versions) {
+    for (ExtentVersion version : versions) {
       if (!seen.containsKey(version)) {
         sql.run("DELETE FROM version WHERE id = ?", version.id());
       }
     }
-    for (Version version : versions) {
-      List<Version.Part> parts = seen.get(version);
+    for (ExtentVersion version : versions) {
+      List<ExtentVersion.Part> parts = seen.get(version);
       if (parts != null
           && 2 * parts.stream().mapToLong(part -> part.extent().count()).sum()
               < version.extent().count()) {
@@ -112,11 +112,11 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
     }
   }
 
-  private void trim(Sql sql, long akey, Version version, List<Version.Part> parts)
+  private void trim(Sql sql, long akey, ExtentVersion version, List<ExtentVersion.Part> parts)
       throws SQLException {
     byte[] data = version.load(sql);
     TargetWriter writer = new TargetWriter(sql, container, NOBODY, version.epoch());
-    for (Version.Part part : parts) {
+    for (ExtentVersion.Part part : parts) {
       Extent extent = part.extent();
       writer.insert(
           akey,

@@ -41,7 +41,7 @@ record AggregationPlan(long container, long limit, long thinned, List<Aggregatio
     if (stretches.isEmpty()) {
       return;
     }
-    long marked = service.read(sql -> Marks.namedEpoch(sql, container));
+    long marked = service.read(sql -> CommitMarks.namedEpoch(sql, container));
     Targets.inParallel(
         targets.all(), target -> stretches.forEach(stretch -> stretch.run(target, marked)));
     targets.flush();

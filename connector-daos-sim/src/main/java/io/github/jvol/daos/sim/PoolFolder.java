@@ -73,9 +73,9 @@ record PoolFolder(Path path) {
       deleteDatabase(unfinished());
     }
     String uuid = UUID.randomUUID().toString();
-    Service.create(unfinished(), uuid, targets);
+    PoolService.create(unfinished(), uuid, targets);
     for (int index = 0; index < targets; index++) {
-      Target.create(target(index), uuid, index);
+      TargetDatabase.create(target(index), uuid, index);
     }
     LocalFiles.syncFolder(path);
     Files.move(unfinished(), service(), StandardCopyOption.ATOMIC_MOVE);

@@ -74,7 +74,7 @@ record Reaper(PoolFolder folder, Database service, Targets targets, String sessi
         false,
         sql -> {
           sql.run("DELETE FROM handle WHERE id = ?", handle.id());
-          Service.advance(sql, handle.container());
+          PoolService.advance(sql, handle.container());
         });
   }
 

@@ -64,9 +64,9 @@ final class SimulatedContainer implements Container {
 
   private EpochState state(Sql sql) throws SQLException {
     long least = slipped.get();
-    EpochState state = Service.state(sql, handle, session);
+    EpochState state = PoolService.state(sql, handle, session);
     if (state.lre() < least) {
-      throw Service.closed();
+      throw PoolService.closed();
     }
     return state;
   }
@@ -112,11 +112,11 @@ final class SimulatedContainer implements Container {
     pool.decide(
         sql -> {
           state(sql);
-          long old = Service.labelled(sql, label);
+          long old = PoolService.labelled(sql, label);
           if (old != 0 && !replace) {
             throw new AlreadyExistsException("the pool has a container of that name");
           } else if (old != 0) {
-            Service.destroy(sql, old);
+            PoolService.destroy(sql, old);
           }
           UUID free = uuid;
           while (sql.number("SELECT id FROM container WHERE uuid = ?", free.toString()) != 0) {
@@ -170,7 +170,7 @@ final class SimulatedContainer implements Container {
 
   @Override
   public void apply(long epoch, List<? extends Change> changes) {
-    Map<Target, List<Change>> routes = targets.route(changes);
+    Map<TargetDatabase, List<Change>> routes = targets.route(changes);
     Targets.inParallel(
         routes.keySet(),
         target -> {
@@ -189,12 +189,12 @@ final class SimulatedContainer implements Container {
   }
 
   /** Reads without a lock, and then checks that the epoch could not have been merged meanwhile. */
-  private <T> T read(long epoch, Target target, Function<TargetReader, T> reader) {
+  private <T> T read(long epoch, TargetDatabase target, Function<TargetReader, T> reader) {
     T result = reader.apply(new TargetReader(target, container, epoch));
     long readable =
         service.read(sql -> sql.number(READABLE, epoch, handle, session, slipped.get()));
     if (readable == 0) {
-      throw Service.closed();
+      throw PoolService.closed();
     } else if (readable == 1) {
       throw new StaleException(
           "epoch " + epoch + " has been pruned: it is below the handle's LRE, and no snapshot");
@@ -202,7 +202,7 @@ final class SimulatedContainer implements Container {
     return result;
   }
 
-  private Target targetOf(Address address) {
+  private TargetDatabase targetOf(Address address) {
     return targets.of(address.object(), address.dkey());
   }
 
@@ -236,7 +236,7 @@ final class SimulatedContainer implements Container {
 
   @Override
   public void listDkeys(long epoch, long object, Consumer<Key> visitor) {
-    for (Target target : targets.all()) {
+    for (TargetDatabase target : targets.all()) {
       List<Key> page = List.of();
       do {
         byte[] after = page.isEmpty() ? new byte[0] : page.get(page.size() - 1).bytes();
@@ -276,7 +276,7 @@ final class SimulatedContainer implements Container {
           EpochState state = state(sql);
           long lhe = Math.max(epoch, Math.max(state.hce(), state.containerHce()) + 1);
           sql.run("UPDATE handle SET lhe = ? WHERE id = ?", lhe, handle);
-          Service.advance(sql, container);
+          PoolService.advance(sql, container);
           return lhe;
         });
   }
@@ -289,7 +289,7 @@ final class SimulatedContainer implements Container {
       return;
     }
     checkHeld(epoch, before);
-    long mark = Marks.leave(service, targets, container, handle, epoch);
+    long mark = CommitMarks.leave(service, targets, container, handle, epoch);
     pool.decide(
         sql -> {
           EpochState state = state(sql);
@@ -302,8 +302,8 @@ final class SimulatedContainer implements Container {
                 handle);
             sql.run(
                 "UPDATE container SET highest = max(highest, ?) WHERE id = ?", epoch, container);
-            Marks.name(sql, container, epoch, mark);
-            Service.advance(sql, container);
+            CommitMarks.name(sql, container, epoch, mark);
+            PoolService.advance(sql, container);
           }
         });
   }

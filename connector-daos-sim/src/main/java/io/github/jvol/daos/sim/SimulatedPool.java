@@ -79,13 +79,14 @@ public final class SimulatedPool implements Pool {
               + " cannot fail");
     }
     FaultInjector injector = new FaultInjector(faults);
-    List<Target> all = new ArrayList<>();
+    List<TargetDatabase> all = new ArrayList<>();
     for (int index = 0; index < count; index++) {
-      Target target = Target.open(folder.target(index), pool.getKey(), index, injector);
+      TargetDatabase target =
+          TargetDatabase.open(folder.target(index), pool.getKey(), index, injector);
       resources.register(target::close);
       all.add(target);
     }
-    Marks.install(service, Marks.ON_SERVICE);
+    CommitMarks.install(service, CommitMarks.ON_SERVICE);
     targets = new Targets(List.copyOf(all), durable);
     resources.register(Objects.requireNonNull(FileLocks.tryLock(folder.session(session))));
     reaper = new Reaper(folder, service, targets, session);
@@ -143,14 +144,14 @@ public final class SimulatedPool implements Pool {
         sql -> {
           long container = finder.run(sql);
           if (container == 0) {
-            Marks.checkNoneUnknown(sql, targets, false);
+            CommitMarks.checkNoneUnknown(sql, targets, false);
           } else if (!isNew) {
-            Marks.check(sql, targets, container);
+            CommitMarks.check(sql, targets, container);
           }
           return new SimulatedContainer(
               this,
               container,
-              Service.openHandle(sql, found(container), session, mode),
+              PoolService.openHandle(sql, found(container), session, mode),
               mode,
               session,
               true);
@@ -171,7 +172,7 @@ public final class SimulatedPool implements Pool {
 
   @Override
   public Container open(String label, Mode mode) {
-    return open(mode, sql -> Service.labelled(sql, label));
+    return open(mode, sql -> PoolService.labelled(sql, label));
   }
 
   @Override
@@ -181,7 +182,7 @@ public final class SimulatedPool implements Pool {
             Mode.READ_ONLY,
             true,
             sql -> {
-              Marks.checkNoneUnknown(sql, targets, true);
+              CommitMarks.checkNoneUnknown(sql, targets, true);
               return sql.number("INSERT INTO container DEFAULT VALUES RETURNING id");
             });
     // A power loss can take a container that was never synced from the service, and leave its
@@ -206,7 +207,7 @@ public final class SimulatedPool implements Pool {
 
   @Override
   public boolean contains(String label) {
-    return service.read(sql -> Service.labelled(sql, label)) != 0;
+    return service.read(sql -> PoolService.labelled(sql, label)) != 0;
   }
 
   byte[] share(long handle) {
@@ -242,13 +243,13 @@ public final class SimulatedPool implements Pool {
                             false),
                     "SELECT container, mode, session FROM handle WHERE id = ? AND NOT closing",
                     handle))
-        .orElseThrow(Service::closed);
+        .orElseThrow(PoolService::closed);
   }
 
   @Override
   public void destroy(String label) {
     reaper.run();
-    decide(sql -> Service.destroy(sql, found(Service.labelled(sql, label))));
+    decide(sql -> PoolService.destroy(sql, found(PoolService.labelled(sql, label))));
     reaper.attempt();
   }
 
@@ -289,7 +290,7 @@ public final class SimulatedPool implements Pool {
 
   private void signOff(Sql sql) throws SQLException {
     Reaper.markClosing(sql, session);
-    for (Target target : targets.all()) {
+    for (TargetDatabase target : targets.all()) {
       Counters own = target.counters();
       sql.run(
           "UPDATE counters SET updates = updates + ?, written = written + ?, fetches = fetches + ?, read = read + ? WHERE target = ?",

@@ -14,14 +14,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** Fetches and listings of one container at one epoch, on one target. */
-record TargetReader(Target target, long container, long epoch) {
+record TargetReader(TargetDatabase target, long container, long epoch) {
   static final int PAGE = 1024;
 
   /** The inner limit makes SQLite look for punches once, and not for each extent. */
   private static final String VERSIONS =
-      ("SELECT " + Version.COLUMNS + " FROM (SELECT id, " + Target.punchedAt("?7") + " AS punched")
+      ("SELECT "
+              + ExtentVersion.COLUMNS
+              + " FROM (SELECT id, "
+              + TargetDatabase.punchedAt("?7")
+              + " AS punched")
           + " FROM akey k WHERE container = ?1 AND object = ?2 AND dkey = ?3 AND akey = ?4 LIMIT 1) k"
-          + Target.OVERLAPPING
+          + TargetDatabase.OVERLAPPING
           + " CROSS JOIN version v ON v.id = (SELECT id FROM version WHERE extent = x.id"
           + " AND epoch BETWEEN k.punched AND ?7 ORDER BY epoch DESC LIMIT 1)";
 
@@ -29,7 +33,7 @@ record TargetReader(Target target, long container, long epoch) {
   private static final String PRESENT =
       " FROM akey k WHERE k.container = ?1 AND EXISTS (SELECT 1 FROM extent x CROSS JOIN version v"
           + " ON v.extent = x.id WHERE x.akey = k.id AND v.epoch <= ?2 AND v.epoch >= "
-          + Target.punchedAt("?2")
+          + TargetDatabase.punchedAt("?2")
           + ")";
 
   private static final String AKEYS =
@@ -45,10 +49,10 @@ record TargetReader(Target target, long container, long epoch) {
     return target.read(work);
   }
 
-  private List<Version.Part> visible(Sql sql, Address at, Extent extent) throws SQLException {
-    return Version.visible(
+  private List<ExtentVersion.Part> visible(Sql sql, Address at, Extent extent) throws SQLException {
+    return ExtentVersion.visible(
         sql.list(
-            Version::read,
+            ExtentVersion::read,
             VERSIONS,
             container,
             at.object(),
@@ -87,8 +91,8 @@ record TargetReader(Target target, long container, long epoch) {
     long found = 0;
     long loaded = -1;
     byte[] data = {};
-    for (Version.Part part : visible(sql, address, extent)) {
-      Version version = part.version();
+    for (ExtentVersion.Part part : visible(sql, address, extent)) {
+      ExtentVersion version = part.version();
       if (version.recordSize() != recordSize) {
         throw new InvalidException(
             "the records have " + version.recordSize() + " bytes each, not " + recordSize);
@@ -111,11 +115,11 @@ record TargetReader(Target target, long container, long epoch) {
   Optional<byte[]> fetch(Address address) {
     return read(
         sql -> {
-          List<Version.Part> parts = visible(sql, address, Extent.SINGLE);
+          List<ExtentVersion.Part> parts = visible(sql, address, Extent.SINGLE);
           if (parts.isEmpty()) {
             return Optional.empty();
           }
-          Version version = parts.get(0).version();
+          ExtentVersion version = parts.get(0).version();
           byte[] data = version.load(sql);
           target.bytesRead.add(version.recordSize());
           return Optional.of(
@@ -124,12 +128,12 @@ record TargetReader(Target target, long container, long epoch) {
   }
 
   List<Written> records(Address address) {
-    List<Version.Part> parts = read(sql -> visible(sql, address, Extent.ALL));
+    List<ExtentVersion.Part> parts = read(sql -> visible(sql, address, Extent.ALL));
     parts.sort(Comparator.comparingLong(part -> part.extent().first()));
     List<Written> runs = new ArrayList<>();
-    for (Version.Part part : parts) {
+    for (ExtentVersion.Part part : parts) {
       Extent extent = part.extent();
-      Version version = part.version();
+      ExtentVersion version = part.version();
       Written last = runs.isEmpty() ? null : runs.get(runs.size() - 1);
       if (last != null
           && last.extent().end() == extent.first()

@@ -17,7 +17,7 @@ record TargetWriter(Sql sql, long container, long handle, long epoch) {
 
   private static final String OVERLAPS_WRITE =
       "SELECT 1 FROM akey k"
-          + Target.OVERLAPPING
+          + TargetDatabase.OVERLAPPING
           + " CROSS JOIN version v ON v.extent = x.id AND v.epoch = ?7 AND v.handle <> ?8"
           + " WHERE k.container = ?1 AND k.object = ?2 AND k.dkey = ?3 AND k.akey = ?4 LIMIT 1";
 
@@ -98,7 +98,7 @@ record TargetWriter(Sql sql, long container, long handle, long epoch) {
             at.akey().bytes());
     ByteBuffer data = update.data().duplicate();
     int recordSize = (int) (data.remaining() / Container.count(update.extents()));
-    long perPiece = Math.max(1, Target.PIECE_BYTES / recordSize);
+    long perPiece = Math.max(1, TargetDatabase.PIECE_BYTES / recordSize);
     for (Extent extent : update.extents()) {
       for (long first = extent.first(); first < extent.end(); ) {
         long count = Math.min(extent.end() - first, perPiece - first % perPiece);
@@ -113,7 +113,10 @@ record TargetWriter(Sql sql, long container, long handle, long epoch) {
   /** Stores a version, in place of one for just that extent and epoch. */
   void insert(long akey, Extent extent, byte[] data) throws SQLException {
     int span =
-        Target.SPANS.stream().filter(each -> each >= extent.count()).findFirst().orElseThrow();
+        TargetDatabase.SPANS.stream()
+            .filter(each -> each >= extent.count())
+            .findFirst()
+            .orElseThrow();
     long id =
         idOf(
             "SELECT id FROM extent WHERE akey = ? AND span = ? AND first = ? AND count = ?",
@@ -129,7 +132,7 @@ record TargetWriter(Sql sql, long container, long handle, long epoch) {
         epoch,
         container,
         handle,
-        Version.checksum(epoch, extent.first(), data),
+        ExtentVersion.checksum(epoch, extent.first(), data),
         data);
   }
 

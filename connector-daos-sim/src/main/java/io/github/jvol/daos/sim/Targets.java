@@ -16,29 +16,29 @@ import java.util.function.Consumer;
  *
  * @param durable whether a flush reaches the disk
  */
-record Targets(List<Target> all, boolean durable) {
+record Targets(List<TargetDatabase> all, boolean durable) {
   /** Places a dkey by jump consistent hashing: one more target would take only its own share. */
   static int place(long object, Key dkey, int count) {
     return Hashing.consistentHash(
         Hashing.murmur3_128().newHasher().putLong(object).putBytes(dkey.bytes()).hash(), count);
   }
 
-  Target of(long object, Key dkey) {
+  TargetDatabase of(long object, Key dkey) {
     return all.get(all.size() == 1 ? 0 : place(object, dkey, all.size()));
   }
 
   /** Sorts changes by target, keeping their order. An object's punch goes to every one. */
-  Map<Target, List<Change>> route(List<? extends Change> changes) {
-    Map<Target, List<Change>> routes = new LinkedHashMap<>();
+  Map<TargetDatabase, List<Change>> route(List<? extends Change> changes) {
+    Map<TargetDatabase, List<Change>> routes = new LinkedHashMap<>();
     for (Change change : changes) {
-      for (Target target : concerned(change)) {
+      for (TargetDatabase target : concerned(change)) {
         routes.computeIfAbsent(target, unused -> new ArrayList<>()).add(change);
       }
     }
     return routes;
   }
 
-  private List<Target> concerned(Change change) {
+  private List<TargetDatabase> concerned(Change change) {
     if (change instanceof Change.Update update) {
       return List.of(of(update.address().object(), update.address().dkey()));
     }
@@ -47,9 +47,9 @@ record Targets(List<Target> all, boolean durable) {
     return dkey == null ? all : List.of(of(punch.object(), dkey));
   }
 
-  static void inParallel(Collection<Target> targets, Consumer<Target> action) {
+  static void inParallel(Collection<TargetDatabase> targets, Consumer<TargetDatabase> action) {
     Parallel.run(
-        Target.PIECE_BYTES,
+        TargetDatabase.PIECE_BYTES,
         tasks -> targets.forEach(target -> tasks.accept(() -> action.accept(target))));
   }
 

@@ -49,7 +49,7 @@ final class BloscChunk {
     } else if (block < 1 || size < 1) {
       throw new DataFormatException("it has blocks of " + block + " and elements of " + size);
     }
-    Decoder decoder = decoder(flags >> 5);
+    Decompressor decoder = decoder(flags >> 5);
     boolean split = (flags & UNSPLIT) == 0 && size <= 16 && block / size >= 128;
     ByteBuffer decoded = call.allocate(Math.min(block, output.limit()));
     byte[] scratch = Words.array(call.allocate((flags & BIT_SHUFFLE) == 0 ? 0 : decoded.limit()));
@@ -87,7 +87,7 @@ final class BloscChunk {
     return bytes >= size && bytes / size % 8 == 0 ? flags & BIT_SHUFFLE : 0;
   }
 
-  private static Decoder decoder(int format) throws DataFormatException {
+  private static Decompressor decoder(int format) throws DataFormatException {
     return switch (format) {
       case BLOSCLZ -> new BloscLz();
       case LZ4 -> Lz4.CODEC;

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 
 /** Blosc's own codec: like {@link Lzf}, with matches of any length and an escape for far ones. */
-final class BloscLz implements Decoder {
+final class BloscLz implements Decompressor {
   private static final int FAR = (1 << 13) - 1;
 
   @Override

@@ -5,7 +5,7 @@ import io.github.jvol.spi.Filter;
 import java.nio.ByteBuffer;
 
 /** A decoder that can also compress. */
-interface Codec extends Decoder {
+interface Codec extends Decompressor {
   /** Encodes the input's remaining bytes into at least {@link #bound} of them, and advances. */
   void compress(ByteBuffer input, ByteBuffer output, int level);
 

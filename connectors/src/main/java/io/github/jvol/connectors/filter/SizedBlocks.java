@@ -25,7 +25,8 @@ final class SizedBlocks {
   }
 
   /** Fills a buffer from a block that {@link #putSmaller} may have written. */
-  static void get(Decoder decoder, ByteBuffer input, ByteBuffer plain) throws DataFormatException {
+  static void get(Decompressor decoder, ByteBuffer input, ByteBuffer plain)
+      throws DataFormatException {
     ByteBuffer stored = Words.take(input, input.getInt());
     if (stored.remaining() == plain.remaining()) {
       plain.put(stored);

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 
 /** A bare Snappy block, which only Blosc chunks hold. */
-final class Snappy implements Decoder {
+final class Snappy implements Decompressor {
   @Override
   public boolean decompress(ByteBuffer input, ByteBuffer output) throws DataFormatException {
     // Blosc knows the decoded size, so the variable-length one at the start is passed over.

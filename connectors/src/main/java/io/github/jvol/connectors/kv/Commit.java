@@ -11,7 +11,7 @@ import java.util.List;
  */
 record Commit(Instant time, Blob root, List<Blob> freed, List<Blob> freedPages) {
   static Commit decode(String key, byte[] value) {
-    return Sealed.open(
+    return SealedValue.open(
         key,
         value,
         in ->
@@ -27,7 +27,7 @@ record Commit(Instant time, Blob root, List<Blob> freed, List<Blob> freedPages) 
   }
 
   byte[] encode() {
-    return Sealed.seal(
+    return SealedValue.seal(
         8 + Blob.BYTES + Blob.listBytes(freed) + Blob.listBytes(freedPages),
         out -> {
           root.write(out.putLong(time.toEpochMilli()));

@@ -11,13 +11,13 @@ import java.time.Instant;
 /** A transaction's records, from taking the writer's lock to moving the head. */
 final class EpochDraft extends TreeRecords implements RecordDraft {
   private final TreeDraft tree;
-  private final Head base;
-  private final Backend.Lock lock;
+  private final HeadRecord base;
+  private final CheckedStore.Lock lock;
   private boolean mayBeCommitted;
   private boolean committed;
   private boolean closed;
 
-  private EpochDraft(TreeDraft tree, Head base, Instant time, Backend.Lock lock) {
+  private EpochDraft(TreeDraft tree, HeadRecord base, Instant time, CheckedStore.Lock lock) {
     super(tree, new Epoch(base.history(), base.newest(), time));
     this.tree = tree;
     this.base = base;
@@ -25,10 +25,10 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
   }
 
   /** Starts on top of the newest epoch, or on nothing if that is -1. */
-  static EpochDraft after(History history, Head head, Backend.Lock lock) {
+  static EpochDraft after(HistoryKeys history, HeadRecord head, CheckedStore.Lock lock) {
     Commit last = head.newest() < 0 ? null : history.commit(head.newest());
     TreeDraft tree =
-        new TreeDraft(history, head.newest() + 1, last == null ? new Node(true) : last.root());
+        new TreeDraft(history, head.newest() + 1, last == null ? new TreeNode(true) : last.root());
     return new EpochDraft(tree, head, last == null ? Instant.EPOCH : last.time(), lock);
   }
 
@@ -49,7 +49,7 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
 
   @Override
   public Records commit() {
-    History history = tree.history;
+    HistoryKeys history = tree.history;
     // Times never run backwards, even if the clock does.
     long millis = Math.max(System.currentTimeMillis(), epoch().time().toEpochMilli());
     Commit commit = tree.finish(Instant.ofEpochMilli(millis));

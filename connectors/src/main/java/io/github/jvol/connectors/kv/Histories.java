@@ -17,9 +17,9 @@ final class Histories {
   /** A key that exists while other histories may, so that writers need not list; and its lock. */
   private static final String OTHERS = "jvol-others";
 
-  private final Backend backend;
+  private final CheckedStore backend;
 
-  Histories(Backend backend) {
+  Histories(CheckedStore backend) {
     this.backend = backend;
   }
 
@@ -32,7 +32,7 @@ final class Histories {
   }
 
   private boolean exists() {
-    return backend.get(Head.KEY) != null;
+    return backend.get(HeadRecord.KEY) != null;
   }
 
   void checkFree(boolean replace) {
@@ -41,8 +41,8 @@ final class Histories {
     }
   }
 
-  Backend.Lock lockWriter() {
-    Backend.Lock lock = backend.tryLock(WRITER);
+  CheckedStore.Lock lockWriter() {
+    CheckedStore.Lock lock = backend.tryLock(WRITER);
     if (lock == null) {
       throw busy();
     }
@@ -51,14 +51,14 @@ final class Histories {
 
   /** Makes a change after which there is a history beside the file's. */
   void leavingOthers(Runnable change) {
-    try (Backend.Lock lock = backend.awaitLock(OTHERS, () -> {})) {
+    try (CheckedStore.Lock lock = backend.awaitLock(OTHERS, () -> {})) {
       backend.put(OTHERS, new byte[] {1});
       backend.sync();
       change.run();
     }
   }
 
-  void publish(Head head, boolean replace) {
+  void publish(HeadRecord head, boolean replace) {
     // Without a file there is no transaction, so the lock's holder is a rival that will be quick.
     Runnable check =
         () -> {
@@ -67,7 +67,7 @@ final class Histories {
             throw busy();
           }
         };
-    try (Backend.Lock lock = backend.awaitLock(WRITER, check)) {
+    try (CheckedStore.Lock lock = backend.awaitLock(WRITER, check)) {
       checkFree(replace);
       backend.sync();
       head.commit(backend);
@@ -79,11 +79,11 @@ final class Histories {
       Cleanup.attempt(this::sweep);
       throw missing();
     }
-    try (Backend.Lock lock = lockWriter()) {
+    try (CheckedStore.Lock lock = lockWriter()) {
       if (!exists()) {
         throw missing();
       }
-      leavingOthers(() -> backend.decide(() -> backend.delete(Head.KEY)));
+      leavingOthers(() -> backend.decide(() -> backend.delete(HeadRecord.KEY)));
     }
     Cleanup.attempt(this::sweep);
   }
@@ -94,7 +94,7 @@ final class Histories {
       return;
     }
     for (String other : others()) {
-      try (Backend.Lock dead = backend.tryLock(other)) {
+      try (CheckedStore.Lock dead = backend.tryLock(other)) {
         // Its creator may have published it since it was listed.
         if (dead != null && !other.equals(current())) {
           backend.sync();
@@ -102,7 +102,7 @@ final class Histories {
         }
       }
     }
-    try (Backend.Lock lock = backend.tryLock(OTHERS)) {
+    try (CheckedStore.Lock lock = backend.tryLock(OTHERS)) {
       if (lock != null && others().isEmpty()) {
         backend.sync();
         backend.delete(OTHERS);
@@ -112,13 +112,13 @@ final class Histories {
 
   private Set<String> others() {
     Set<String> names = new HashSet<>();
-    backend.list().forEach(key -> History.ownerOf(key).ifPresent(names::add));
+    backend.list().forEach(key -> HistoryKeys.ownerOf(key).ifPresent(names::add));
     names.remove(current());
     return names;
   }
 
   private String current() {
-    Head head = Head.read(backend);
-    return head == null ? "" : History.nameOf(head.history());
+    HeadRecord head = HeadRecord.read(backend);
+    return head == null ? "" : HistoryKeys.nameOf(head.history());
   }
 }

@@ -14,7 +14,7 @@ import java.util.function.Function;
  */
 public abstract class KeyValueConnector implements Connector {
   /** A key that exists exactly while its file does, for {@link #recognise}. */
-  protected static final String HEAD_KEY = Head.KEY;
+  protected static final String HEAD_KEY = HeadRecord.KEY;
 
   /** For subclasses. */
   protected KeyValueConnector() {}
@@ -38,17 +38,18 @@ public abstract class KeyValueConnector implements Connector {
 
   @Override
   public final void delete(Request request) {
-    try (Backend backend = connect(request)) {
+    try (CheckedStore backend = connect(request)) {
       new Histories(backend).deleteFile();
     }
   }
 
-  private Store opening(Request request, Function<Backend, Store> opener) {
-    Backend backend = connect(request);
+  private Store opening(Request request, Function<CheckedStore, Store> opener) {
+    CheckedStore backend = connect(request);
     return Cleanup.onFailure(() -> opener.apply(backend), backend::close);
   }
 
-  private Backend connect(Request request) {
-    return new Backend(Backend.call("reach the file", () -> store(request)), request.sync());
+  private CheckedStore connect(Request request) {
+    return new CheckedStore(
+        CheckedStore.call("reach the file", () -> store(request)), request.sync());
   }
 }

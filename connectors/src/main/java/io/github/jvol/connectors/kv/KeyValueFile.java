@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** An open file of a {@link KeyValueConnector}. */
 @SuppressWarnings("try") // Locks are held, not used.
 final class KeyValueFile implements Store {
-  private final Backend backend;
+  private final CheckedStore backend;
   private final Histories histories;
-  private final History history;
+  private final HistoryKeys history;
   private final FileId id;
   private final ObjectModel objects;
   private final boolean replace;
   private final AtomicBoolean writing = new AtomicBoolean();
 
   /** Held from creation to publication, to show that the staged history's creator lives. */
-  private volatile Backend.@Nullable Lock creating;
+  private volatile CheckedStore.@Nullable Lock creating;
 
   private volatile long retention;
 
@@ -41,17 +41,17 @@ final class KeyValueFile implements Store {
   /** A view and its record: once a backup is put back, a number may stand for another epoch. */
   private record Opened(Commit commit, StoreView view) {}
 
-  private KeyValueFile(Backend backend, Request request, UUID history, boolean replace) {
+  private KeyValueFile(CheckedStore backend, Request request, UUID history, boolean replace) {
     this.backend = backend;
-    this.history = new History(backend, history);
+    this.history = new HistoryKeys(backend, history);
     this.replace = replace;
     histories = new Histories(backend);
     id = request.id();
     objects = new ObjectModel(request);
   }
 
-  static Store open(Backend backend, Request request) {
-    Head head = Head.read(backend);
+  static Store open(CheckedStore backend, Request request) {
+    HeadRecord head = HeadRecord.read(backend);
     if (head == null) {
       throw Histories.missing();
     }
@@ -60,15 +60,15 @@ final class KeyValueFile implements Store {
     return file;
   }
 
-  static Store create(Backend backend, Request request, boolean replace) {
+  static Store create(CheckedStore backend, Request request, boolean replace) {
     KeyValueFile file = new KeyValueFile(backend, request, UUID.randomUUID(), replace);
     file.histories.checkFree(replace);
-    file.creating = backend.awaitLock(History.nameOf(file.history.id), () -> {});
+    file.creating = backend.awaitLock(HistoryKeys.nameOf(file.history.id), () -> {});
     return Cleanup.onFailure(file::format, file::endCreation);
   }
 
   private Store format() {
-    Head nothing = new Head(history.id, -1, 0, 0, 0);
+    HeadRecord nothing = new HeadRecord(history.id, -1, 0, 0, 0);
     history.stage(nothing);
     histories.leavingOthers(
         () -> {
@@ -80,16 +80,16 @@ final class KeyValueFile implements Store {
     return this;
   }
 
-  private Head head() {
-    Head head = history.head();
+  private HeadRecord head() {
+    HeadRecord head = history.head();
     retention = head.retention();
     return head;
   }
 
   /** Reads what the head leads to, and starts again if a prune elsewhere takes it away. */
-  private <T> T following(Function<Head, T> reader) {
+  private <T> T following(Function<HeadRecord, T> reader) {
     while (true) {
-      Head head = head();
+      HeadRecord head = head();
       try {
         return reader.apply(head);
       } catch (StaleException e) {
@@ -112,12 +112,12 @@ final class KeyValueFile implements Store {
 
   @Override
   public StoreView view(long epoch) {
-    Head head = head();
+    HeadRecord head = head();
     if (epoch < 0 || epoch > head.newest()) {
       throw new NotFoundException(
           "there is no epoch " + epoch + "; the newest is " + head.newest());
     }
-    History.checkKept(head, epoch);
+    HistoryKeys.checkKept(head, epoch);
     return viewOf(epoch);
   }
 
@@ -153,13 +153,13 @@ final class KeyValueFile implements Store {
 
   @Override
   public StoreTransaction begin() {
-    Backend.Lock lock = lockWriter();
+    CheckedStore.Lock lock = lockWriter();
     return Cleanup.onFailure(
         () -> objects.transaction(EpochDraft.after(history, recover(), lock)), lock::close);
   }
 
   /** A staged file is this handle's alone, and must not stand in the way of the one it replaces. */
-  private Backend.Lock lockWriter() {
+  private CheckedStore.Lock lockWriter() {
     if (!history.isStaged()) {
       head(); // A handle on a replaced file is stale, not busy.
       return histories.lockWriter();
@@ -171,8 +171,8 @@ final class KeyValueFile implements Store {
   }
 
   /** Finishes what earlier writers left undone, and returns the head. The caller is the writer. */
-  private Head recover() {
-    Head head = head();
+  private HeadRecord recover() {
+    HeadRecord head = head();
     if (!history.isStaged()) {
       history.dropDeadDraft(head);
       Cleanup.attempt(histories::sweep);
@@ -183,11 +183,11 @@ final class KeyValueFile implements Store {
 
   @Override
   public void prune(long oldestKept) {
-    try (Backend.Lock lock = lockWriter()) {
-      Head head = recover();
+    try (CheckedStore.Lock lock = lockWriter()) {
+      HeadRecord head = recover();
       long oldest = Math.min(oldestKept, head.newest());
       if (oldest > head.oldest()) {
-        Head pruned = head.pruned(oldest);
+        HeadRecord pruned = head.pruned(oldest);
         history.advance(pruned);
         Cleanup.attempt(() -> history.sweep(pruned));
       }
@@ -201,7 +201,7 @@ final class KeyValueFile implements Store {
 
   @Override
   public void retain(long epochs) {
-    try (Backend.Lock lock = lockWriter()) {
+    try (CheckedStore.Lock lock = lockWriter()) {
       history.advance(recover().retaining(epochs));
       retention = epochs;
     }
@@ -222,7 +222,7 @@ final class KeyValueFile implements Store {
 
   /** Unless the history has become the file, it is now dead, and the sweep takes it. */
   private void endCreation() {
-    Backend.Lock lock = creating;
+    CheckedStore.Lock lock = creating;
     if (lock != null) {
       creating = null;
       lock.close();

@@ -25,27 +25,27 @@ class Tree {
     }
   }
 
-  final History history;
+  final HistoryKeys history;
   final long epoch;
   Value root;
 
   /** The epoch's record, unless this is a draft. */
   private @Nullable Commit commit;
 
-  Tree(History history, long epoch, Commit commit) {
+  Tree(HistoryKeys history, long epoch, Commit commit) {
     this(history, epoch, commit.root());
     this.commit = commit;
   }
 
-  Tree(History history, long epoch, Value root) {
+  Tree(HistoryKeys history, long epoch, Value root) {
     this.history = history;
     this.epoch = epoch;
     this.root = root;
   }
 
-  final Node load(Value child) {
+  final TreeNode load(Value child) {
     try {
-      return child instanceof Node node ? node : history.node((Blob) child, epoch);
+      return child instanceof TreeNode node ? node : history.node((Blob) child, epoch);
     } catch (CorruptException e) {
       throw explained(e);
     }
@@ -74,7 +74,7 @@ class Tree {
   }
 
   @Nullable Value find(byte[] key) {
-    Node node = load(root);
+    TreeNode node = load(root);
     while (!node.leaf) {
       node = load(node.value(node.childFor(key)));
     }
@@ -94,7 +94,7 @@ class Tree {
   /** Adds the matching entries of one leaf, and returns where more may follow. */
   byte @Nullable [] collect(byte[] prefix, byte[] from, List<Entry> entries) {
     byte[] next = null;
-    Node node = load(root);
+    TreeNode node = load(root);
     while (!node.leaf) {
       int child = node.childFor(from);
       next = child + 1 < node.size() ? node.key(child + 1) : next;

@@ -21,7 +21,7 @@ final class TreeDraft extends Tree {
   private long serials;
   private long unstored;
 
-  TreeDraft(History history, long epoch, Value root) {
+  TreeDraft(HistoryKeys history, long epoch, Value root) {
     super(history, epoch, root);
   }
 
@@ -46,25 +46,25 @@ final class TreeDraft extends Tree {
   }
 
   private synchronized void change(byte[] key, @Nullable Value value) {
-    Node top = own(root);
+    TreeNode top = own(root);
     root = top;
     change(top, key, value);
     if (top.isTooLarge()) {
-      Node above = new Node(false);
+      TreeNode above = new TreeNode(false);
       above.add(0, new byte[0], top);
       splitChild(above, 0, top);
       root = above;
     } else if (!top.leaf && top.size() == 1) {
       root = top.value(0);
     }
-    unstored += value == null ? 0 : Node.weigh(key, value);
+    unstored += value == null ? 0 : TreeNode.weigh(key, value);
     if (unstored > BUDGET) {
       storeNodes();
     }
   }
 
   /** Sets a key below a node of our own, or removes it if the value is null. */
-  private void change(Node node, byte[] key, @Nullable Value value) {
+  private void change(TreeNode node, byte[] key, @Nullable Value value) {
     if (node.leaf) {
       int index = node.find(key);
       if (value == null) {
@@ -77,7 +77,7 @@ final class TreeDraft extends Tree {
       return;
     }
     int index = node.childFor(key);
-    Node child = ownChild(node, index);
+    TreeNode child = ownChild(node, index);
     change(child, key, value);
     if (value == null && child.isTooSmall()) {
       index = Math.max(0, index - 1);
@@ -89,8 +89,8 @@ final class TreeDraft extends Tree {
     }
   }
 
-  private static void splitChild(Node parent, int index, Node child) {
-    Node right = child.split();
+  private static void splitChild(TreeNode parent, int index, TreeNode child) {
+    TreeNode right = child.split();
     byte[] separator = right.key(0);
     if (child.leaf) {
       // The shortest separator keeps long names out of the inner nodes.
@@ -100,17 +100,17 @@ final class TreeDraft extends Tree {
     parent.add(index + 1, separator, right);
   }
 
-  private Node ownChild(Node parent, int index) {
-    Node child = own(parent.value(index));
+  private TreeNode ownChild(TreeNode parent, int index) {
+    TreeNode child = own(parent.value(index));
     parent.set(index, child);
     return child;
   }
 
-  private Node own(Value child) {
-    if (child instanceof Node node) {
+  private TreeNode own(Value child) {
+    if (child instanceof TreeNode node) {
       return node;
     }
-    Node copy = load(child).copy();
+    TreeNode copy = load(child).copy();
     free(child);
     unstored += copy.weight();
     return copy;
@@ -135,7 +135,7 @@ final class TreeDraft extends Tree {
   private Blob store(byte[] bytes) {
     long serial = nextSerial();
     history.backend.put(history.blobKey(epoch, serial), bytes);
-    return new Blob(epoch, serial, bytes.length, Sealed.checksum(bytes, bytes.length));
+    return new Blob(epoch, serial, bytes.length, SealedValue.checksum(bytes, bytes.length));
   }
 
   private synchronized long nextSerial() {
@@ -161,7 +161,7 @@ final class TreeDraft extends Tree {
   }
 
   private Blob storeBelow(Value child) {
-    if (!(child instanceof Node node)) {
+    if (!(child instanceof TreeNode node)) {
       return (Blob) child;
     }
     for (int i = 0; !node.leaf && i < node.size(); i++) {

@@ -30,7 +30,7 @@ class TreeRecords implements Records {
     this.epoch = epoch;
   }
 
-  static TreeRecords of(History history, long number, Commit commit) {
+  static TreeRecords of(HistoryKeys history, long number, Commit commit) {
     return new TreeRecords(
         new Tree(history, number, commit), new Epoch(history.id, number, commit.time()));
   }

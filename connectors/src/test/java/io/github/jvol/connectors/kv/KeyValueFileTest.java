@@ -81,7 +81,7 @@ class KeyValueFileTest {
       byte[] flipped = good.clone();
       flipped[good.length - 1] ^= 1;
       for (byte[] bad : Arrays.asList(flipped, Arrays.copyOf(good, good.length / 2), null)) {
-        if (bad != null || !key.equals(Head.KEY)) {
+        if (bad != null || !key.equals(HeadRecord.KEY)) {
           Disk damaged = disk.restart(null);
           damaged.values.compute(key, (same, old) -> bad);
           assertThrows(CorruptException.class, () -> Versions.history(damaged), key);
@@ -93,7 +93,7 @@ class KeyValueFileTest {
   @Test
   void aNewerFormatIsRefusedAndLeftAlone() {
     Versions.create(disk, false, 1);
-    disk.values.get(Head.KEY)[7] = 2;
+    disk.values.get(HeadRecord.KEY)[7] = 2;
     Set<String> keys = Set.copyOf(disk.values.keySet());
     String message =
         assertThrows(UnsupportedException.class, () -> disk.open(REQUEST, false)).getMessage();

@@ -22,15 +22,15 @@ class TreeTest {
     for (int seed = 0; seed < 4; seed++) {
       Random random = new Random(seed);
       Disk disk = new Disk();
-      Backend backend = new Backend(disk, false);
+      CheckedStore backend = new CheckedStore(disk, false);
       backend.tryLock("test");
-      History history = new History(backend, UUID.randomUUID());
-      Head head = new Head(history.id, 0, 0, 0, 0);
+      HistoryKeys history = new HistoryKeys(backend, UUID.randomUUID());
+      HeadRecord head = new HeadRecord(history.id, 0, 0, 0, 0);
       history.stage(head);
       List<Value> roots = new ArrayList<>();
       List<TreeMap<String, String>> models = new ArrayList<>();
       TreeMap<String, String> model = new TreeMap<>();
-      Value root = new Node(true);
+      Value root = new TreeNode(true);
       for (int epoch = 0; epoch < 12; epoch++) {
         TreeDraft draft = new TreeDraft(history, epoch, root);
         for (int i = 0; i < 600 || (epoch == 11 && !model.isEmpty()); i++) {
@@ -55,9 +55,9 @@ class TreeTest {
         roots.add(root);
         models.add(new TreeMap<>(model));
       }
-      History cold = new History(backend, history.id);
+      HistoryKeys cold = new HistoryKeys(backend, history.id);
       for (int epoch = 0; epoch < 12; epoch++) {
-        history.sweep(new Head(history.id, 11, epoch, Math.max(0, epoch - 1), 0));
+        history.sweep(new HeadRecord(history.id, 11, epoch, Math.max(0, epoch - 1), 0));
         Tree tree = new Tree(cold, epoch, roots.get(epoch));
         for (String prefix : List.of("", "00", "7f")) {
           List<Map.Entry<String, String>> found = new ArrayList<>();

@@ -1,0 +1,88 @@
+package io.github.jvol.bench;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A task that gets a JVM of its own, so that no other has warmed it up or filled its heap. */
+record ForkedTask(String name, Function<Path, Task<?>> task) implements Contender {
+  private static final int ROUNDS = 3;
+
+  /** The rounds before those that count, for the compiler's sake, end at either limit. */
+  private static final int WARM_UP_ROUNDS = 200;
+
+  private static final double WARM_UP_SECONDS = 6;
+
+  @Override
+  public Timing measure(Workload workload, Path file) throws IOException, InterruptedException {
+    return measure(workload, file, List.of());
+  }
+
+  Timing measure(Workload workload, Path file, List<String> jvmOptions)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(jvmOptions);
+    command.addAll(
+        List.of("-cp", System.getProperty("java.class.path"), ForkedTask.class.getName()));
+    command.addAll(List.of(workload.name(), name, file.toString()));
+    List<Double> numbers = Contender.words(command).stream().map(Double::valueOf).toList();
+    return new Timing(numbers.get(0), numbers.get(1), numbers.get(2));
+  }
+
+  /** Runs {@code WORKLOAD IMPLEMENTATION FILE} in this JVM, which is also the way to profile it. */
+  public static void main(String[] args) throws Exception {
+    Workload workload = Workloads.named(args[0]);
+    Path file = Path.of(args[2]);
+    for (Contender contender : workload.contenders()) {
+      if (contender.name().equals(args[1]) && contender instanceof ForkedTask forked) {
+        Timing timing = rounds(forked.task.apply(file), workload.writer() == null ? file : null);
+        System.out.println(timing.best() + " " + timing.first() + " " + timing.peakMib());
+      }
+    }
+  }
+
+  static <T> Timing rounds(Task<T> task, @Nullable Path output) throws Exception {
+    Round<T> first = Round.of(task, output);
+    double peak = peakMib();
+    double spent = first.seconds;
+    for (int round = 1; round < WARM_UP_ROUNDS && spent < WARM_UP_SECONDS; round++) {
+      spent += Round.of(task, output).seconds;
+    }
+    Round<T> last = first;
+    double best = Double.POSITIVE_INFINITY;
+    for (int round = 0; round < Integer.getInteger("jvol.bench.rounds", ROUNDS); round++) {
+      last = Round.of(task, output);
+      best = Math.min(best, last.seconds);
+    }
+    task.check().accept(last.result);
+    return new Timing(best, first.seconds, peak);
+  }
+
+  private record Round<T>(T result, double seconds) {
+    static <T> Round<T> of(Task<T> task, @Nullable Path output) throws Exception {
+      if (output != null && Files.exists(output)) {
+        MoreFiles.deleteRecursively(output, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+      long start = System.nanoTime();
+      T result = task.work().call();
+      return new Round<>(result, (System.nanoTime() - start) / 1e9);
+    }
+  }
+
+  private static double peakMib() throws IOException {
+    Path status = Path.of("/proc/self/status");
+    Matcher peak =
+        Pattern.compile("VmHWM:\\s*(\\d+)")
+            .matcher(Files.exists(status) ? Files.readString(status) : "");
+    return peak.find() ? Long.parseLong(peak.group(1)) / 1024.0 : Double.NaN;
+  }
+}

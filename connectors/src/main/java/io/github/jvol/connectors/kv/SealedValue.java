@@ -1,0 +1,55 @@
+package io.github.jvol.connectors.kv;
+
+import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.UnsupportedException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
+
+/** The frame of a value that no {@link Blob} points to: a mark, a version, the body, a checksum. */
+final class SealedValue {
+  /** Covers keys, nodes and the object model's records. */
+  static final int VERSION = 1;
+
+  private static final int MARK = 0x6a764b56; // "jvKV"
+
+  private SealedValue() {}
+
+  static int checksum(byte[] bytes, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, 0, length);
+    return (int) crc.getValue();
+  }
+
+  static byte[] seal(int bodyBytes, Consumer<ByteBuffer> body) {
+    ByteBuffer out = ByteBuffer.allocate(bodyBytes + 12).putInt(MARK).putInt(VERSION);
+    body.accept(out);
+    return out.putInt(checksum(out.array(), out.position())).array();
+  }
+
+  static <T> T open(String key, byte[] value, Function<ByteBuffer, T> body) {
+    ByteBuffer in = ByteBuffer.wrap(value);
+    if (value.length < 12 || in.getInt() != MARK) {
+      throw new CorruptException("the key " + key + " does not hold jvol's key-value format");
+    }
+    int version = in.getInt();
+    if (version > VERSION) {
+      throw new UnsupportedException(
+          "the file has version "
+              + version
+              + " of the key-value format, and this release reads version "
+              + VERSION);
+    }
+    int end = value.length - 4;
+    if (in.getInt(end) != checksum(value, end)) {
+      throw new CorruptException("the key " + key + " fails its checksum");
+    }
+    try {
+      return body.apply(in.limit(end));
+    } catch (BufferUnderflowException e) {
+      throw new CorruptException("the key " + key + " is cut short", e);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.github.jvol.tools.backend;
+
+import io.github.jvol.Plugins;
+import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Filter;
+import io.github.jvol.spi.Option;
+import io.github.jvol.spi.Options;
+import io.github.jvol.tools.cli.Subcommand;
+import io.github.jvol.tools.cli.Terminal;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+
+@Command(description = "List the installed connectors, with their options and capabilities.")
+public final class ConnectorsCommand extends Subcommand {
+  @Override
+  public int run(Terminal terminal) {
+    Plugins plugins = Plugins.installed();
+    for (Descriptor connector : plugins.connectors()) {
+      terminal.println(connector.name() + " " + connector.version() + ": " + connector.summary());
+      terminal.println("  capabilities: " + joined(connector.capabilities().stream()));
+      if (connector.isStacking()) {
+        terminal.println("  stacks on another location, as in " + connector.name() + ":run.h5");
+      }
+      print(connector.options(), terminal);
+      terminal.println("");
+    }
+    terminal.println("Every connector also takes:");
+    print(Options.COMMON, terminal);
+    terminal.println("");
+    terminal.println(
+        "Filters: "
+            + joined(plugins.filters().all().stream().map(ConnectorsCommand::describe).sorted()));
+    plugins.problems().forEach(problem -> terminal.note("jvol: warning: " + problem));
+    return DONE;
+  }
+
+  private static String describe(Filter filter) {
+    boolean writes = filter.canEncode(filter.spec(OptionalInt.empty()));
+    return filter.name() + (writes ? "" : " (read only)");
+  }
+
+  private static String joined(Stream<?> words) {
+    String text = words.map(Object::toString).collect(Collectors.joining(", "));
+    return text.isEmpty() ? "none" : text;
+  }
+
+  private static void print(List<Option<?>> options, Terminal terminal) {
+    options.forEach(option -> terminal.println("  option " + option + ": " + option.description()));
+  }
+}

@@ -1,0 +1,122 @@
+package io.github.jvol.tools.change;
+
+import io.github.jvol.CopyOptions;
+import io.github.jvol.Group;
+import io.github.jvol.Jvol;
+import io.github.jvol.JvolFile;
+import io.github.jvol.Location;
+import io.github.jvol.Node;
+import io.github.jvol.Plugins;
+import io.github.jvol.error.AlreadyExistsException;
+import io.github.jvol.error.InvalidException;
+import io.github.jvol.model.FilterSpec;
+import io.github.jvol.spi.Filter;
+import io.github.jvol.tools.cli.SourceArgument;
+import io.github.jvol.tools.cli.Subcommand;
+import io.github.jvol.tools.cli.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Copy a file, or a part of it, between any connectors in one commit.")
+public final class CopyCommand extends Subcommand {
+  @Mixin SourceArgument source = new SourceArgument();
+
+  @Parameters(
+      index = "1",
+      paramLabel = "TARGET",
+      description = "The file to create, or with --to the one to add to.")
+  String target = "";
+
+  @CommandLine.Option(
+      names = "--from",
+      paramLabel = "PATH",
+      description = "The object to copy (the root). Without --to, a group becomes the new root.")
+  String from = "/";
+
+  @CommandLine.Option(
+      names = "--to",
+      paramLabel = "PATH",
+      description = "The copy's path in an existing file. It must be free, or /.")
+  @Nullable String to;
+
+  @CommandLine.Option(
+      names = "--chunks",
+      paramLabel = "N",
+      split = ",",
+      description = "The chunk shape for the datasets of that rank, such as 64,64.")
+  long @Nullable [] chunks;
+
+  @CommandLine.Option(
+      names = "--filter",
+      paramLabel = "NAME[=LEVEL]",
+      description = "A filter in place of the datasets' own. Repeat it, or say 'none'.")
+  List<String> filters = new ArrayList<>();
+
+  @Override
+  public int run(Terminal terminal) {
+    CopyOptions options = options();
+    Location location = Location.ofArgument(target);
+    try (JvolFile file = source.open()) {
+      Node node = source.root(file).get(from);
+      return terminal.withProgress(
+          "copy", progress -> copy(node, location, options.progress(progress)));
+    }
+  }
+
+  private int copy(Node node, Location location, CopyOptions options) {
+    String path = to == null ? "/" : to;
+    Consumer<Group> copying =
+        root -> {
+          if (!path.equals("/")) {
+            root.copy(node, path, options);
+          } else if (node instanceof Group group) {
+            root.copyContent(group, options);
+          } else {
+            root.copy(node, node.name(), options);
+          }
+        };
+    if (to == null) {
+      try {
+        Jvol.create(location, copying).close();
+      } catch (AlreadyExistsException e) {
+        throw new AlreadyExistsException(e.getMessage() + "; --to PATH copies into it", e);
+      }
+    } else {
+      try (JvolFile file = Jvol.edit(location)) {
+        file.update(copying);
+      }
+    }
+    return DONE;
+  }
+
+  private CopyOptions options() {
+    CopyOptions options = CopyOptions.defaults();
+    if (chunks != null) {
+      options = options.chunks(chunks);
+    }
+    if (filters.equals(List.of("none"))) {
+      return options.filters(List.of());
+    }
+    return filters.isEmpty()
+        ? options
+        : options.filters(filters.stream().map(CopyCommand::filter).toList());
+  }
+
+  private static FilterSpec filter(String text) {
+    String[] parts = text.split("=", 2);
+    Filter filter = Plugins.installed().filters().named(parts[0]);
+    try {
+      return filter.spec(
+          parts.length == 1 ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(parts[1])));
+    } catch (NumberFormatException e) {
+      throw new InvalidException("the level in --filter " + text + " is not a whole number", e);
+    }
+  }
+}

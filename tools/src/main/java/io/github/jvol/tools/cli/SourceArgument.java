@@ -1,0 +1,34 @@
+package io.github.jvol.tools.cli;
+
+import io.github.jvol.Group;
+import io.github.jvol.Jvol;
+import io.github.jvol.JvolFile;
+import io.github.jvol.Location;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Parameters;
+
+/** The first argument of a command that reads, and its {@code --epoch}. */
+public final class SourceArgument {
+  @Parameters(index = "0", paramLabel = "LOCATION", description = "The file to read.")
+  public String location = "";
+
+  @CommandLine.Option(
+      names = "--epoch",
+      paramLabel = "N",
+      description = "Read that epoch, not the newest.")
+  public @Nullable Long epoch;
+
+  public JvolFile open() {
+    return Jvol.open(Location.ofArgument(location));
+  }
+
+  /** Returns the root group of the chosen epoch, which lasts until the file is closed. */
+  public Group root(JvolFile file) {
+    return root(file, epoch);
+  }
+
+  public static Group root(JvolFile file, @Nullable Long epoch) {
+    return epoch == null ? file.root() : file.at(epoch).root();
+  }
+}

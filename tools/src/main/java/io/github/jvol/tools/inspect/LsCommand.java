@@ -1,0 +1,137 @@
+package io.github.jvol.tools.inspect;
+
+import io.github.jvol.Attribute;
+import io.github.jvol.Dataset;
+import io.github.jvol.Entry;
+import io.github.jvol.Group;
+import io.github.jvol.JvolFile;
+import io.github.jvol.NamedType;
+import io.github.jvol.Node;
+import io.github.jvol.Plugins;
+import io.github.jvol.Values;
+import io.github.jvol.model.FilterSpec;
+import io.github.jvol.model.Link;
+import io.github.jvol.space.Shape;
+import io.github.jvol.spi.Filter;
+import io.github.jvol.tools.cli.SourceArgument;
+import io.github.jvol.tools.cli.Subcommand;
+import io.github.jvol.tools.cli.Terminal;
+import io.github.jvol.tools.dump.JsonNotation;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "List the tree, with types, shapes, storage and attributes.")
+public final class LsCommand extends Subcommand {
+  private static final int PREVIEW_ELEMENTS = 8;
+  private static final int PREVIEW_CHARACTERS = 120;
+
+  @Mixin SourceArgument source = new SourceArgument();
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "PATH",
+      description = "The object to start at (the root).")
+  String path = "/";
+
+  /** Returns the command without options, as picocli would make it. */
+  public static LsCommand of(String location, @Nullable String path) {
+    LsCommand ls = new LsCommand();
+    ls.source.location = location;
+    ls.path = path == null ? ls.path : path;
+    return ls;
+  }
+
+  @Override
+  public int run(Terminal terminal) {
+    try (JvolFile file = source.open()) {
+      Node start = source.root(file).get(path);
+      JsonNotation notation = new JsonNotation(start.root(), false);
+      print(start, notation, terminal);
+      if (start instanceof Group group) {
+        group.visit(
+            entry -> {
+              if (entry.isFirstHardLink()) {
+                print(entry.node(), notation, terminal);
+              } else {
+                terminal.println(entry.path() + "  " + describe(entry));
+              }
+            });
+      }
+    }
+    return DONE;
+  }
+
+  private static void print(Node node, JsonNotation notation, Terminal terminal) {
+    String what =
+        node instanceof Dataset dataset
+            ? dataset.type() + "  " + dataset.shape() + "  " + storage(dataset, notation)
+            : node instanceof NamedType named ? "named type " + named.type() : "group";
+    terminal.println(node.path() + "  " + what);
+    node.attributes().stream().forEach(each -> terminal.println(describe(each, notation)));
+  }
+
+  private static String describe(Attribute attribute, JsonNotation notation) {
+    String shape = attribute.shape().equals(Shape.SCALAR) ? "" : "  " + attribute.shape();
+    String value = attribute.shape().count() == 0 ? "" : " = " + preview(attribute, notation);
+    return "    @" + attribute.name() + "  " + attribute.type() + shape + value;
+  }
+
+  private static String describe(Entry entry) {
+    Link link = entry.link();
+    if (link instanceof Link.Soft soft) {
+      return "soft link to " + soft.path();
+    } else if (link instanceof Link.External external) {
+      return "external link to " + external.file() + ":" + external.path();
+    } else if (link instanceof Link.UserDefined user) {
+      return "user-defined link of class " + user.linkClass();
+    }
+    return "hard link to " + entry.firstPath().orElseThrow();
+  }
+
+  private static String storage(Dataset dataset, JsonNotation notation) {
+    StringJoiner parts = new StringJoiner(", ");
+    parts.add(dataset.chunk().map(chunk -> "chunks " + chunk).orElse(dataset.layout().toString()));
+    dataset.filters().forEach(step -> parts.add(describe(step)));
+    dataset.fill().ifPresent(fill -> parts.add("fill " + preview(fill, notation)));
+    dataset.storedBytes().ifPresent(bytes -> parts.add(size(bytes)));
+    return parts.toString();
+  }
+
+  /** Spells a filter as {@code copy --filter} takes it, with its level if that is all it has. */
+  private static String describe(FilterSpec step) {
+    Filter filter = Plugins.installed().filters().find(step.id()).orElse(null);
+    if (filter == null) {
+      return ("filter " + step.id() + " " + step.name()).strip() + " (not installed)";
+    }
+    boolean levelled = Set.of("deflate", "zstd", "bzip2").contains(filter.name());
+    return filter.name()
+        + (levelled && !step.parameters().isEmpty() ? "=" + step.parameter(0, 0) : "");
+  }
+
+  private static String size(long bytes) {
+    int unit = Math.max(0, 63 - Long.numberOfLeadingZeros(bytes)) / 10;
+    if (unit == 0) {
+      return bytes + " B";
+    }
+    double tenths = Math.round(10.0 * bytes / (1L << (10 * unit)));
+    return tenths / 10 + " " + "KMGTPE".charAt(unit - 1) + "iB";
+  }
+
+  private static String preview(Values values, JsonNotation notation) {
+    StringBuilder text = new StringBuilder();
+    Iterator<Object> elements = values.stream(Object.class).iterator();
+    for (int i = 0; i < PREVIEW_ELEMENTS && elements.hasNext(); i++) {
+      notation.append(elements.next(), text.append(i == 0 ? "" : ", "));
+    }
+    if (text.codePointCount(0, text.length()) > PREVIEW_CHARACTERS) {
+      return text.substring(0, text.offsetByCodePoints(0, PREVIEW_CHARACTERS)) + "...";
+    }
+    return text + (elements.hasNext() ? ", ..." : "");
+  }
+}
