@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +60,13 @@ public final class FileLocks {
     Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
     for (int attempt = 1; ; attempt++) {
       try {
-        return LocalFiles.<@Nullable Closeable>patiently(
-            () -> {
-              Path real = Files.createDirectories(folder).toRealPath();
-              return tryOnce(real.resolve(file.getFileName()), ask, unavailable);
-            });
+        return LocalFiles.patiently(
+                () -> {
+                  Path real = Files.createDirectories(folder).toRealPath();
+                  return Optional.ofNullable(
+                      tryOnce(real.resolve(file.getFileName()), ask, unavailable));
+                })
+            .orElse(null);
       } catch (NoSuchFileException | FileAlreadyExistsException e) {
         // The last holder has just deleted the file, or even its folder.
         if (attempt == ATTEMPTS) {
