@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open file: the journal supplies each epoch's bytes, and the format layer their meaning. */
 final class NativeStore implements Store {
-
   private final Storage storage;
   private final Journal journal;
   private final ReadContext context;
@@ -32,7 +31,6 @@ final class NativeStore implements Store {
 
   NativeStore(Request request, Storage storage, Journal journal) {
     this.storage = storage;
-
     this.journal = journal;
     this.context =
         new ReadContext(

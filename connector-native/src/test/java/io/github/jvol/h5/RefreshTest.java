@@ -9,24 +9,11 @@ import io.github.jvol.h5.journal.Journal;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.testing.SimulatedMachine;
 import io.github.jvol.h5.testing.VariedCommits;
-import java.lang.reflect.Proxy;
+import io.github.jvol.h5.testing.WatchedStorage;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class RefreshTest {
-  private static Storage beforeEachRead(Storage storage, Runnable action) {
-    return (Storage)
-        Proxy.newProxyInstance(
-            Storage.class.getClassLoader(),
-            new Class<?>[] {Storage.class},
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("read")) {
-                action.run();
-              }
-              return method.invoke(storage, arguments);
-            });
-  }
-
   @Test
   void theNewestEpochIsFoundWheneverAnotherProcessCommitsAndPrunes() {
     SimulatedMachine machine = new SimulatedMachine();
@@ -36,9 +23,9 @@ class RefreshTest {
     try (Journal other = Journal.open(machine.open("f"), true, false)) {
       Runnable churn = () -> other.prune(other.begin().commit().epoch().number());
       Storage raced =
-          beforeEachRead(
+          WatchedStorage.of(
               machine.open("f"),
-              () -> {
+              (written, position, bytes) -> {
                 if (readsLeft.decrementAndGet() == 0) {
                   churn.run();
                 }

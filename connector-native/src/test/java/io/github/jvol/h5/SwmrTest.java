@@ -18,10 +18,9 @@ import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.testing.Child;
 import io.github.jvol.h5.testing.SimulatedMachine;
 import io.github.jvol.h5.testing.VariedCommits;
+import io.github.jvol.h5.testing.WatchedStorage;
 import io.github.jvol.space.Selection;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -322,25 +321,18 @@ class SwmrTest {
     run("create(); datasets = [f['deflated'], f['fixed-deflated'], f['square-deflated']]");
     run("f.swmr_mode = True; step(39)");
     SimulatedMachine machine = new SimulatedMachine().put("f", Files.readAllBytes(path));
-    Storage storage = machine.open("f");
+
     Map<Object, Integer> reads = new ConcurrentHashMap<>();
     Storage torn =
-        (Storage)
-            Proxy.newProxyInstance(
-                Storage.class.getClassLoader(),
-                new Class<?>[] {Storage.class},
-                (proxy, method, arguments) -> {
-                  Object result = method.invoke(storage, arguments);
-                  if (method.getName().equals("read")
-                      && (long) arguments[0] > 0
-                      && arguments[1] instanceof ByteBuffer into
-                      && reads.merge(arguments[0], 1, Integer::sum) <= 2) {
-                    for (int i = 20; i < into.position(); i++) {
-                      into.put(i, (byte) ~into.get(i));
-                    }
-                  }
-                  return result;
-                });
+        WatchedStorage.of(
+            machine.open("f"),
+            (written, position, into) -> {
+              if (position > 0 && reads.merge(position, 1, Integer::sum) <= 2) {
+                for (int i = 20; i < into.limit(); i++) {
+                  into.put(i, (byte) ~into.get(i));
+                }
+              }
+            });
     try (JvolFile file = Jvol.open(VariedCommits.locationOf(() -> torn))) {
       assertEquals(9, file.root().names().size());
       assertEquals(195, checkLine(file.root().dataset("deflated")));

@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * when it inserts.
  */
 public final class BTree1Editor {
-
   private final class Node {
     final int level;
 

@@ -37,7 +37,6 @@ final class BTree1Index implements ChunkIndex {
   }
 
   private int compare(Cursor key, long[] chunk) {
-
     for (int d = 0; d < dims.length; d++) {
       long offset = key.unsigned(8);
       if (offset != chunk[d] * dims[d]) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Links or attributes in a fractal heap, with an index of names and perhaps one of their order. */
 public final class DenseStorageEditor {
-
   private final CatalogKind kind;
   private final Function<HeaderMessage, Name> names;
   private final FractalHeapEditor heap;
@@ -26,7 +25,6 @@ public final class DenseStorageEditor {
   /** Opens the storage that an info message points to, or starts it if there is none. */
   public DenseStorageEditor(
       DraftSpace space, CatalogKind kind, DenseInfo info, Function<HeaderMessage, Name> names) {
-
     this.kind = kind;
     this.names = names;
     boolean exists = info.isDense();

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Reads beside a writer whose writes are not atomic against them. What looks damaged may be half
  * written, so it counts as damaged only once it has stayed so.
  */
-final class Retries {
+public final class Retries {
   private static final long PATIENCE_NANOS = 2_000_000_000;
   private static final long FIRST_PAUSE_NANOS = 50_000;
   private static final long LONGEST_PAUSE_NANOS = 100_000_000;
@@ -28,12 +28,17 @@ final class Retries {
           throw e;
         }
       }
-      boolean interrupted = Thread.interrupted();
-      LockSupport.parkNanos(pause);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+      pause(pause);
       forget.run();
+    }
+  }
+
+  /** Waits, also in a thread that has been interrupted, which it stays. */
+  public static void pause(long nanos) {
+    boolean interrupted = Thread.interrupted();
+    LockSupport.parkNanos(nanos);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

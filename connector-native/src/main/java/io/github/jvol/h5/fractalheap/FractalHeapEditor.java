@@ -25,9 +25,7 @@ public final class FractalHeapEditor extends FractalHeap {
   private byte @Nullable [] stored;
   private long lastHugeId;
   private long hugeTreeAddress;
-
   private @Nullable BTree2Editor hugeTree;
-
   private long hugeBytes;
   private long hugeCount;
   private long tinyBytes;

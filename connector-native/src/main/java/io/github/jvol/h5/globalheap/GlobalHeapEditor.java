@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * nothing does any more.
  */
 public final class GlobalHeapEditor {
-
   private static final int MIN_BYTES = 4096;
   private static final int MAX_BYTES = 16 << 10;
 
@@ -110,7 +109,6 @@ public final class GlobalHeapEditor {
   }
 
   private final DraftSpace space;
-
   private final int headerBytes;
 
   private final Map<Long, BitSet> removed = new TreeMap<>();

@@ -1,13 +1,13 @@
 package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.h5.format.Retries;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.superblock.Superblock;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,11 +148,7 @@ final class FileHead {
   }
 
   private static void pause(int waits) {
-    boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(1_000_000L << waits);
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Retries.pause(1_000_000L << waits);
   }
 
   boolean isStored() {

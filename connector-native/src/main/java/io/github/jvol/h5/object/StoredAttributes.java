@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The attributes of one object, in its header or in a fractal heap. It is thread-safe. */
 public final class StoredAttributes {
-
   private static final int FEW_MESSAGES = 12;
 
   /** An attribute's message, and its place in the creation order if that is tracked. */

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * count down those that we remove, so that libhdf5 never follows a record to what is gone.
  */
 public final class SharedMessageTableEditor {
-
   private static final int IN_HEAP = 0;
 
   private final class Index {

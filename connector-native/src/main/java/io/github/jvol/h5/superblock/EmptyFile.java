@@ -9,7 +9,6 @@ import java.util.List;
 
 /** The file that every new one starts as: a version 2 superblock and a root group. */
 public final class EmptyFile {
-
   private static final int ROOT_BYTES = 464;
 
   private static final int PLAIN_BYTES = Superblock.NEW_BYTES + ROOT_BYTES;

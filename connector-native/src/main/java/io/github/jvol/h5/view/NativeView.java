@@ -12,9 +12,6 @@ import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.h5.object.StoredLinks;
 import io.github.jvol.h5.objectheader.ObjectHeader;
 import io.github.jvol.model.AttributeData;
-import io.github.jvol.model.DatasetInfo;
-import io.github.jvol.model.ElementSink;
-import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
@@ -23,21 +20,17 @@ import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
-import io.github.jvol.space.Region;
-import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of an HDF5 file at one epoch. A token is the address of an object's header. */
-public final class NativeView implements StoreView {
+public final class NativeView extends ReaderBackedView {
   /** About what an object's parsed messages take, beside its header's bytes. */
   private static final int OBJECT_BYTES = 1024;
 
@@ -234,7 +227,8 @@ public final class NativeView implements StoreView {
         .type();
   }
 
-  private DatasetReader reader(Token token) {
+  @Override
+  protected DatasetReader reader(Token token) {
     OpenObject object = openObject(token);
     DatasetReader reader = object.dataset;
     if (reader == null) {
@@ -243,8 +237,8 @@ public final class NativeView implements StoreView {
     if (reader == null) {
       StoredDataset stored = StoredDataset.read(file(), object.header);
       reader = DatasetReader.open(file(), stored, this, context);
-      if (reader instanceof VirtualDataset opened) {
-        reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, opened), opened);
+      if (reader instanceof VirtualDataset made) {
+        reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, made), made);
       }
       object.dataset = reader;
       if (!(reader instanceof FlatDataset)) {
@@ -252,30 +246,5 @@ public final class NativeView implements StoreView {
       }
     }
     return reader;
-  }
-
-  @Override
-  public DatasetInfo dataset(Token dataset) {
-    return reader(dataset).info();
-  }
-
-  @Override
-  public void read(Token dataset, Region region, ElementSink sink) {
-    reader(dataset).read(region, sink);
-  }
-
-  @Override
-  public OptionalLong storedBytes(Token dataset) {
-    return reader(dataset).storedBytes();
-  }
-
-  @Override
-  public void forEachChunk(Token dataset, Consumer<long[]> visitor) {
-    reader(dataset).forEachChunk(visitor);
-  }
-
-  @Override
-  public Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
-    return reader(dataset).readChunk(chunk);
   }
 }

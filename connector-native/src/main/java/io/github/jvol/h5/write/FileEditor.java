@@ -15,9 +15,9 @@ import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.h5.view.DatasetReader;
 import io.github.jvol.h5.view.ReadContext;
+import io.github.jvol.h5.view.ReaderBackedView;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
-import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -38,15 +38,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction on any HDF5 file, as changes to its {@link Draft}. A subclass commits the draft,
  * after {@link #finish}. A token is the address of an object's header.
  */
-public abstract class FileEditor implements StoreTransaction {
+public abstract class FileEditor extends ReaderBackedView implements StoreTransaction {
   private static final int ROOM_FOR_LINKS = 200;
   private static final int ROOM_FOR_COUNT = 48;
   private static final int MAX_READERS = 256;
@@ -108,7 +106,8 @@ public abstract class FileEditor implements StoreTransaction {
     return node;
   }
 
-  private DatasetReader reader(Token token) {
+  @Override
+  protected final DatasetReader reader(Token token) {
     DatasetEdit dataset = node(token).dataset();
     StoredDataset stored = dataset.foreign();
     if (stored == null) {
@@ -179,31 +178,6 @@ public abstract class FileEditor implements StoreTransaction {
   @Override
   public Datatype namedType(Token namedType) {
     return work.types().of(node(namedType).header().require(MessageType.DATATYPE)).type();
-  }
-
-  @Override
-  public DatasetInfo dataset(Token dataset) {
-    return reader(dataset).info();
-  }
-
-  @Override
-  public void read(Token dataset, Region region, ElementSink sink) {
-    reader(dataset).read(region, sink);
-  }
-
-  @Override
-  public OptionalLong storedBytes(Token dataset) {
-    return reader(dataset).storedBytes();
-  }
-
-  @Override
-  public void forEachChunk(Token dataset, Consumer<long[]> visitor) {
-    reader(dataset).forEachChunk(visitor);
-  }
-
-  @Override
-  public Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
-    return reader(dataset).readChunk(chunk);
   }
 
   @Override

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * until the first change, which converts it.
  */
 final class GroupEdit {
-
   private final Workspace work;
   private final DraftSpace space;
   private final ObjectHeaderEditor header;

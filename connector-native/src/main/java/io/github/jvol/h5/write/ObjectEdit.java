@@ -12,7 +12,6 @@ final class ObjectEdit {
   private final Workspace work;
   private final ObjectHeaderEditor header;
   private final ObjectKind kind;
-
   private @Nullable GroupEdit group;
   private @Nullable DatasetEdit dataset;
   private @Nullable CatalogEdit attributes;
@@ -67,7 +66,6 @@ final class ObjectEdit {
 
   DatasetEdit dataset() {
     if (dataset == null) {
-
       dataset = DatasetEdit.open(work, header, StoredDataset.read(work.file(), header));
     }
     return dataset;

@@ -5,9 +5,12 @@ import io.github.jvol.Entry;
 import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
+import io.github.jvol.Location;
 import io.github.jvol.Node;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.h5.format.Checksum;
+import io.github.jvol.h5.testing.SimulatedMachine;
+import io.github.jvol.h5.testing.VariedCommits;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Selection;
@@ -112,10 +115,16 @@ public final class Damage {
     }
   }
 
+  /** Returns a location for bytes in memory, whose neighbours are those of a path. */
+  static Location locate(Path path, byte[] bytes) {
+    SimulatedMachine machine = new SimulatedMachine().put("f", bytes);
+    return Location.of(VariedCommits.connectorOf(() -> machine.open("f")), path.toString());
+  }
+
   private void readAll(Path path, byte[] bytes) {
     attempt(
         () -> {
-          try (JvolFile file = Jvol.open(BytesConnector.locate(path, bytes))) {
+          try (JvolFile file = Jvol.open(locate(path, bytes))) {
             read(file.root(), new HashSet<>());
           }
         });

@@ -35,7 +35,7 @@ class DamageTest {
   }
 
   private static Digest digest(String name, byte[] bytes) {
-    try (JvolFile file = Jvol.open(BytesConnector.locate(folder.resolve(name), bytes))) {
+    try (JvolFile file = Jvol.open(Damage.locate(folder.resolve(name), bytes))) {
       return Digest.of(file.root());
     }
   }
@@ -60,7 +60,7 @@ class DamageTest {
     try (JvolFile file = Jvol.open(path)) {
       bytes[(int) file.root().get("records").token().value()] = 0;
     }
-    try (JvolFile file = Jvol.open(BytesConnector.locate(path, bytes))) {
+    try (JvolFile file = Jvol.open(Damage.locate(path, bytes))) {
       String message =
           assertThrows(CorruptException.class, () -> file.root().find("records")).getMessage();
       assertTrue(message.contains("/records: the object header at address"), message);
@@ -87,8 +87,8 @@ class DamageTest {
         // Some blocks are no longer in use, and a digest needs no index by creation order.
         assertEquals(expected, digest(name, bytes));
       } catch (CorruptException e) {
-        assertTrue(
-            e.reason().endsWith(" at address " + block[0] + " fails its checksum"), e.reason());
+        String place = block[0] == 0 ? "the superblock" : " at address " + block[0];
+        assertTrue(e.reason().endsWith(place + " fails its checksum"), e.reason());
         refused.add(signature);
       }
     }

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.io.TempDir;
 class GeneratedFilesTest {
   @TestFactory
   Stream<DynamicTest> digestsAreAsLibhdf5Says(@TempDir Path folder) throws Exception {
-
     Process make =
         new ProcessBuilder(
                 Path.of("src/test/samples/make").toAbsolutePath().toString(),

@@ -12,6 +12,7 @@ import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Memory;
+import io.github.jvol.h5.testing.WatchedStorage;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Selection;
 import java.io.IOException;
@@ -43,7 +44,7 @@ class CostTest {
   private void assertMovesAtMost(long bytes, Consumer<Group> change) {
     AtomicLong moved = new AtomicLong();
     try (JvolFile file =
-        WatchedStorage.edit(path, (written, at, count) -> moved.addAndGet(count))) {
+        WatchedStorage.edit(path, (written, at, part) -> moved.addAndGet(part.limit()))) {
       file.update(change);
     }
     assertTrue(moved.get() <= bytes, moved + " bytes were read and written");
@@ -101,7 +102,8 @@ class CostTest {
     Arrays.fill(row, 0.1f);
     AtomicLong written = new AtomicLong();
     try (JvolFile file =
-        WatchedStorage.edit(path, (write, at, count) -> written.addAndGet(write ? count : 0))) {
+        WatchedStorage.edit(
+            path, (write, at, part) -> written.addAndGet(write ? part.limit() : 0))) {
       file.update(root -> root.dataset("d").append(row));
       written.set(0);
       file.update(root -> root.dataset("d").append(row));

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import io.github.jvol.JvolFile;
+import io.github.jvol.h5.testing.WatchedStorage;
 import io.github.jvol.h5.write.RandomSteps.Step;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class PatchOrderTest {
       WatchedStorage.Watcher watcher =
           (written, position, bytes) -> {
             // Most one-byte patches only mark the headers of deleted objects.
-            if (written && position < end[0] && (bytes > 1 || sample.nextInt(20) == 0)) {
+            if (written && position < end[0] && (bytes.limit() > 1 || sample.nextInt(20) == 0)) {
               Files.write(moment, Files.readAllBytes(path));
               seen.add(lines(library.run(moment, "result = describe(path)")));
             }

@@ -1,11 +1,10 @@
-package io.github.jvol.h5.write;
+package io.github.jvol.h5.testing;
 
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
-import io.github.jvol.h5.testing.VariedCommits;
 import io.github.jvol.spi.Connector;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -13,32 +12,32 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
-/** The native connector over a file whose reads and writes a test is told of. */
-final class WatchedStorage {
+/** Storage whose reads and writes a test is told of. */
+public final class WatchedStorage {
   /** Hears of each call, after it has returned, from one thread at a time. */
-  interface Watcher {
-    void moved(boolean written, long position, int bytes) throws IOException;
+  public interface Watcher {
+    void moved(boolean written, long position, ByteBuffer bytes) throws IOException;
   }
 
   private WatchedStorage() {}
 
-  static JvolFile edit(Path file, Watcher watcher) {
+  public static JvolFile edit(Path file, Watcher watcher) {
     Connector connector =
-        VariedCommits.connectorOf(() -> watched(FileStorage.open(file, true), watcher));
+        VariedCommits.connectorOf(() -> of(FileStorage.open(file, true), watcher));
     return Jvol.edit(Location.of(connector, file.toString()).with("sync", "false"));
   }
 
-  private static Storage watched(Storage file, Watcher watcher) {
+  public static Storage of(Storage file, Watcher watcher) {
     return (Storage)
         Proxy.newProxyInstance(
             Storage.class.getClassLoader(),
             new Class<?>[] {Storage.class},
             (proxy, method, arguments) -> {
-              int bytes =
-                  method.getParameterCount() == 2 ? ((ByteBuffer) arguments[1]).remaining() : 0;
+              ByteBuffer bytes =
+                  method.getParameterCount() == 2 ? ((ByteBuffer) arguments[1]).slice() : null;
               try {
                 Object result = method.invoke(file, arguments);
-                if (bytes > 0) {
+                if (bytes != null && bytes.hasRemaining()) {
                   synchronized (watcher) {
                     watcher.moved(method.getName().equals("write"), (Long) arguments[0], bytes);
                   }
