@@ -176,7 +176,7 @@ public final class JvolFile implements AutoCloseable {
     store = opened;
     identity = backup.identity;
     advance(current, pinLatest());
-    for (Store earlier : displaced) {
+    for (Store earlier : List.copyOf(displaced)) {
       if (earlier != old && snapshots.stream().noneMatch(scope -> scope.store == earlier)) {
         displaced.remove(earlier);
         earlier.close();

@@ -94,7 +94,8 @@ record Seals(Striping striping, List<? extends Storage> subfiles) {
       Seal seal = seals.get(i);
       if (seal == null) {
         continue;
-      } else if (seal.subfile != i) {
+      }
+      if (seal.subfile != i) {
         return "the subfile %s was written as number %d of its set: subfiles have been swapped"
             .formatted(subfiles.get(i), seal.subfile + 1);
       } else if (first == null) {

@@ -417,7 +417,7 @@ class RemediesTest {
     String concat = "concat -i list -o out.h5";
     String[] setting =
         find("such as (\\S+)", inNewJvm(Map.of("JDK_JAVA_OPTIONS", "-Xmx16m"), concat).err())
-            .split("=");
+            .split("=", -1);
     find("(names no files)", inNewJvm(Map.of(setting[0], setting[1]), concat).err());
   }
 }

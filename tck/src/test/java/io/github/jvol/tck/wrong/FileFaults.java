@@ -1,12 +1,13 @@
 package io.github.jvol.tck.wrong;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.jvol.connectors.forward.ForwardingStore;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.FileId;
+import io.github.jvol.spi.Locking;
+import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
@@ -18,8 +19,11 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -187,20 +191,31 @@ final class FileFaults {
                 return store;
               }),
           // Closing any descriptor of a file drops the process's POSIX locks on it.
-          Fault.inStore(
-              "sniffs-the-file-and-loses-the-lock",
+          new Fault(
+              "a-refused-thread-drops-the-lock",
               "14.3",
               "COMMIT in a second process",
-              (store, request) -> {
-                if (Files.exists(request.path())) {
-                  try (InputStream signature = read(request.path())) {
-                    assertEquals(0x89, signature.read());
-                  } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                  }
-                }
-                return store;
-              }),
+              inner ->
+                  new Fault.Passing(inner) {
+                    @Override
+                    public Store open(Request request, boolean writable) {
+                      Store unlocked =
+                          super.open(request.with(Options.LOCKING, Locking.OFF), writable);
+                      return new ForwardingStore(unlocked) {
+                        @Override
+                        public StoreTransaction begin() {
+                          Runnable unlock = lockPlainly(request.path());
+                          return new Draft(super.begin()) {
+                            @Override
+                            public void close() {
+                              super.close();
+                              unlock.run();
+                            }
+                          };
+                        }
+                      };
+                    }
+                  }),
           Fault.inStore(
               "lock-file-outlives-its-writer",
               "14.6",
@@ -228,6 +243,31 @@ final class FileFaults {
   private static InputStream read(Path file) {
     try {
       return new FileInputStream(file.toFile());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Runnable lockPlainly(Path file) {
+    try {
+      FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
+      try {
+        if (channel.tryLock() != null) {
+          return () -> close(channel);
+        }
+      } catch (OverlappingFileLockException e) {
+        // Another thread has it.
+      }
+      channel.close();
+      throw new BusyException("the file is locked");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void close(FileChannel channel) {
+    try {
+      channel.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
