@@ -11,8 +11,8 @@ import io.github.jvol.type.Datatype;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Found by name, so that no public class has to mention it. */
-final class InternalAccess implements Internals {
+/** Opens up the classes of this package, as far as {@link Internals} says. */
+final class InternalAccess extends Internals<Location, Node, Dataset, DatasetSpec, Memory> {
   @Override
   public DatasetInfo writableInfo(Dataset dataset) {
     return dataset.handle.writing(dataset::writableInfo);
@@ -40,8 +40,8 @@ final class InternalAccess implements Internals {
   }
 
   @Override
-  public String describe(DatasetSpec spec) {
-    return spec.describe(Plugins.installed().filters());
+  public String describe(DatasetSpec spec, Location file) {
+    return spec.describe(file.plugins().filters());
   }
 
   @Override

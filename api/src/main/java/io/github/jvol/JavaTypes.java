@@ -1,6 +1,5 @@
 package io.github.jvol;
 
-import io.github.jvol.convert.RecordMapping;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.Reference;
 import io.github.jvol.type.CompoundType;

@@ -1,6 +1,7 @@
 package io.github.jvol;
 
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.internal.Internals;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Option;
@@ -30,20 +31,27 @@ public final class Location {
   private static final Pattern NAMED =
       Pattern.compile("([A-Za-z][A-Za-z0-9_-]+):(.*)", Pattern.DOTALL);
 
+  static {
+    Internals.install(new InternalAccess());
+  }
+
   private final @Nullable String connectorName;
   private final @Nullable Connector connector;
   private final String name;
   private final Map<String, String> options;
+  private final @Nullable Plugins plugins;
 
   private Location(
       @Nullable String connectorName,
       @Nullable Connector connector,
       String name,
-      Map<String, String> options) {
+      Map<String, String> options,
+      @Nullable Plugins plugins) {
     this.connectorName = connectorName;
     this.connector = connector;
     this.name = name;
     this.options = options;
+    this.plugins = plugins;
   }
 
   /**
@@ -73,8 +81,8 @@ public final class Location {
   static Location split(String text, Map<String, String> options) {
     Matcher named = NAMED.matcher(text);
     return named.matches()
-        ? new Location(named.group(1), null, named.group(2), options)
-        : new Location(null, null, text, options);
+        ? new Location(named.group(1), null, named.group(2), options, null)
+        : new Location(null, null, text, options, null);
   }
 
   /** Reads a command line argument: the file of that name if there is one, and else a location. */
@@ -87,17 +95,17 @@ public final class Location {
     if (!path.getFileSystem().equals(FileSystems.getDefault())) {
       throw new InvalidException(path.toUri() + " is not in the default file system");
     }
-    return new Location(null, null, path.toString(), Map.of());
+    return new Location(null, null, path.toString(), Map.of(), null);
   }
 
   /** Returns a file of an installed connector. */
   public static Location of(String connector, String name) {
-    return new Location(connector, null, name, Map.of());
+    return new Location(connector, null, name, Map.of(), null);
   }
 
   /** Returns a file of a connector that need not be installed. */
   public static Location of(Connector connector, String name) {
-    return new Location(connector.descriptor().name(), connector, name, Map.of());
+    return new Location(connector.descriptor().name(), connector, name, Map.of(), null);
   }
 
   /** Returns this location with an option set. */
@@ -109,12 +117,25 @@ public final class Location {
   public Location with(String key, String value) {
     Map<String, String> more = new LinkedHashMap<>(options);
     more.put(key, value);
-    return new Location(connectorName, connector, name, more);
+    return new Location(connectorName, connector, name, more, plugins);
   }
 
   /** Returns this location with another REST. */
   public Location withName(String other) {
-    return new Location(connectorName, connector, other, options);
+    return new Location(connectorName, connector, other, options, plugins);
+  }
+
+  /**
+   * Returns this location with the connectors and filters that {@link Plugins#load} found, in place
+   * of the installed ones. They serve the whole stack, and the files that this one links to.
+   */
+  public Location using(Plugins others) {
+    return new Location(connectorName, connector, name, options, others);
+  }
+
+  /** Returns the connectors and filters that serve this location. */
+  public Plugins plugins() {
+    return plugins == null ? Plugins.installed() : plugins;
   }
 
   /** Returns NAME, unless this is a bare name. */
@@ -160,6 +181,7 @@ public final class Location {
     return other instanceof Location location
         && Objects.equals(connectorName, location.connectorName)
         && Objects.equals(connector, location.connector)
+        && Objects.equals(plugins, location.plugins)
         && name.equals(location.name)
         && options.equals(location.options);
   }

@@ -2,7 +2,6 @@ package io.github.jvol;
 
 import io.github.jvol.convert.Carrier;
 import io.github.jvol.convert.NumberCarrier;
-import io.github.jvol.convert.ObjectCarrier;
 import io.github.jvol.convert.RawCarrier;
 import io.github.jvol.convert.WholeMemory;
 import io.github.jvol.error.InvalidException;

@@ -9,6 +9,7 @@ import io.github.jvol.spi.Filter;
 import io.github.jvol.spi.Filters;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class Plugins {
 
   private Plugins(List<Path> path) {
     Providers providers = new Providers(path, problems::addIfAbsent);
-    filters = Filters.of(() -> providers.load(Filter.class).stream().map(Found::provider).toList());
+    filters = Filters.of(() -> checked(providers.load(Filter.class)));
     for (Found<Connector> found : providers.load(Connector.class)) {
       try {
         add(new Entry(found.provider(), found.provider().descriptor(), found.origin()));
@@ -58,14 +59,15 @@ public final class Plugins {
     connectors.keySet().removeAll(ambiguous.keySet());
   }
 
-  /** Returns those that {@link Jvol} uses. */
+  /** Returns those that serve a location that is {@linkplain Location#using given} no others. */
   public static Plugins installed() {
     return Default.INSTANCE;
   }
 
   /**
    * Finds those of the class or module path and of these plugins. Each jar or folder gets a class
-   * loader of its own; the jars in a folder share it.
+   * loader of its own; the jars in a folder share it. {@link Location#using} opens a file with
+   * them.
    */
   public static Plugins load(List<Path> path) {
     return new Plugins(path);
@@ -99,6 +101,42 @@ public final class Plugins {
     }
   }
 
+  /** Leaves out the filters that are broken, and warns of those that an earlier one hides. */
+  private List<Filter> checked(List<Found<Filter>> found) {
+    Map<String, String> holders = new HashMap<>();
+    List<Filter> usable = new ArrayList<>();
+    for (Found<Filter> each : found) {
+      Filter filter = each.provider();
+      String holder = filter.getClass().getName() + " of " + each.origin();
+      try {
+        for (String key : List.of("number " + filter.id(), "name " + filter.name())) {
+          String first = holders.putIfAbsent(key, holder);
+          if (first != null) {
+            warn(
+                "the filter "
+                    + holder
+                    + " has the "
+                    + key
+                    + ", but so has "
+                    + first
+                    + ", which is used; remove one");
+            break;
+          }
+        }
+        usable.add(filter);
+      } catch (RuntimeException | LinkageError e) {
+        warn("the filter " + holder + " cannot describe itself: " + e);
+      }
+    }
+    return usable;
+  }
+
+  private void warn(String problem) {
+    if (problems.addIfAbsent(problem)) {
+      System.getLogger(Plugins.class.getName()).log(System.Logger.Level.WARNING, problem);
+    }
+  }
+
   /** Returns the connectors that can be used, by name. */
   public List<Descriptor> connectors() {
     return connectors.values().stream().map(Entry::descriptor).toList();
@@ -124,13 +162,17 @@ public final class Plugins {
                 + problems.stream().map(problem -> "; " + problem).collect(Collectors.joining())));
   }
 
-  /** Returns the filters. */
+  /**
+   * Returns the filters. Of two with one number or name the first counts, with a logged warning.
+   */
   public Filters filters() {
     return filters;
   }
 
   /** Returns a line for each plugin that cannot be used, which names its jar or folder. */
   public List<String> problems() {
+    // Filters are not looked for until they are needed.
+    filters.all();
     return List.copyOf(problems);
   }
 

@@ -54,7 +54,7 @@ record ResolvedLocation(
     if (depth > MAX_DEPTH) {
       throw new InvalidException("more than " + MAX_DEPTH + " connectors are stacked");
     }
-    Plugins plugins = Plugins.installed();
+    Plugins plugins = location.plugins();
     Request request = Request.of(location.name(), plugins.filters());
     Connector connector = location.givenConnector();
     if (connector == null && location.connector().isPresent()) {
@@ -64,14 +64,14 @@ record ResolvedLocation(
       connector = plugins.recognise(request.path()).orElse(null);
     }
     if (connector == null) {
-      return resolve(withDefaultConnector(location), existing, above, depth + 1);
+      return resolve(withDefaultConnector(location).using(plugins), existing, above, depth + 1);
     }
     Descriptor descriptor = connector.descriptor();
     List<Option<?>> ofStack = new ArrayList<>(above);
     ofStack.addAll(descriptor.options());
     ResolvedLocation inner = null;
     if (descriptor.isStacking()) {
-      Location rest = Location.split(location.name(), location.options());
+      Location rest = Location.split(location.name(), location.options()).using(plugins);
       inner = resolve(rest, existing, ofStack, depth + 1);
       request = request.withInner(inner.connector, inner.request);
     }

@@ -1,6 +1,5 @@
 package io.github.jvol;
 
-import io.github.jvol.convert.Mapping;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;

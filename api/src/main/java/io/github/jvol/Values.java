@@ -1,6 +1,5 @@
 package io.github.jvol;
 
-import io.github.jvol.convert.Mapping;
 import io.github.jvol.convert.NumberCarrier;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.UnsupportedException;

@@ -94,13 +94,13 @@ public final class FloatCodec extends NumberCodec {
   }
 
   @Override
-  Number get(ByteBuffer bytes, int at) {
+  public Number get(ByteBuffer bytes, int at) {
     double value = getDouble(bytes, at);
     return type.isIeee() && size <= 4 ? (Number) (float) value : (Number) value;
   }
 
   @Override
-  void convert(
+  public void convert(
       ByteBuffer from,
       int at,
       int pitch,
@@ -115,7 +115,7 @@ public final class FloatCodec extends NumberCodec {
   }
 
   @Override
-  void putLong(ByteBuffer bytes, int at, long value) {
+  public void putLong(ByteBuffer bytes, int at, long value) {
     if (ieee != 0 && value >= -(1 << 24) && value <= 1 << 24) {
       putDouble(bytes, at, (double) value);
     } else {

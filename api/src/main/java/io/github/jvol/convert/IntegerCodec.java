@@ -18,7 +18,7 @@ public final class IntegerCodec extends NumberCodec {
   /** Whether every value is a {@code long}, which those of uint64 and wider types are not. */
   private final boolean narrow;
 
-  IntegerCodec(IntegerType type) {
+  public IntegerCodec(IntegerType type) {
     this.type = type;
     size = type.size();
     bigEndian = type.order() == Endian.BIG;
@@ -48,7 +48,7 @@ public final class IntegerCodec extends NumberCodec {
   }
 
   @Override
-  Number get(ByteBuffer bytes, int at) {
+  public Number get(ByteBuffer bytes, int at) {
     long bits = bits(bytes, at);
     if (narrow || (size <= 8 && bits >= 0)) {
       return bits;
@@ -58,7 +58,7 @@ public final class IntegerCodec extends NumberCodec {
   }
 
   @Override
-  void convert(
+  public void convert(
       ByteBuffer from,
       int at,
       int pitch,
@@ -78,7 +78,7 @@ public final class IntegerCodec extends NumberCodec {
   }
 
   @Override
-  void putLong(ByteBuffer bytes, int at, long value) {
+  public void putLong(ByteBuffer bytes, int at, long value) {
     if (size > 8) {
       putBig(bytes, at, BigInteger.valueOf(value));
       return;
@@ -115,7 +115,7 @@ public final class IntegerCodec extends NumberCodec {
   }
 
   /** Stores the value whose lowest 64 bits these are, as an enum's constants give them. */
-  void putBits(ByteBuffer bytes, int at, long bits) {
+  public void putBits(ByteBuffer bytes, int at, long bits) {
     if (signed || bits >= 0) {
       putLong(bytes, at, bits);
     } else {

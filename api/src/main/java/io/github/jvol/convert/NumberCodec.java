@@ -41,16 +41,16 @@ public abstract sealed class NumberCodec permits IntegerCodec, FloatCodec {
    * Returns a {@code Long}, or a {@code BigInteger} if need be; or a {@code Float} or {@code
    * Double}.
    */
-  abstract Number get(ByteBuffer bytes, int at);
+  public abstract Number get(ByteBuffer bytes, int at);
 
-  abstract void putLong(ByteBuffer bytes, int at, long value);
+  public abstract void putLong(ByteBuffer bytes, int at, long value);
 
   abstract void putBig(ByteBuffer bytes, int at, BigInteger value);
 
   abstract void putDouble(ByteBuffer bytes, int at, double value);
 
   /** Converts evenly spaced numbers of this type to another. Pitches are in bytes. */
-  abstract void convert(
+  public abstract void convert(
       ByteBuffer from,
       int at,
       int pitch,
@@ -60,7 +60,7 @@ public abstract sealed class NumberCodec permits IntegerCodec, FloatCodec {
       int toPitch,
       int count);
 
-  final void put(ByteBuffer bytes, int at, Number value) {
+  public final void put(ByteBuffer bytes, int at, Number value) {
     if (value instanceof BigInteger big) {
       putBig(bytes, at, big);
     } else if (value instanceof Double || value instanceof Float) {

@@ -35,7 +35,7 @@ public final class Strings {
   }
 
   /** Writes text that will read back the same, or fails. The array becomes the element's. */
-  static void put(StringType type, Elements into, int at, byte[] text) {
+  public static void put(StringType type, Elements into, int at, byte[] text) {
     boolean variable = type instanceof StringType.Variable;
     boolean terminated = variable || type.padding() == StringType.Padding.NULL_TERMINATED;
     if (terminated

@@ -74,7 +74,8 @@ public final class Providers {
 
   /** Creates every provider of a service that can be created, and reports the others. */
   public <T> List<Found<T>> load(Class<T> service) {
-    // A jar can be reached twice, by its own name and by its folder's.
+    // A jar can be reached twice, by its own name and by its folder's. And several plugins can
+    // each bring the toolkit, whose providers are no rivals of their own copies.
     Map<List<String>, Found<T>> found = new LinkedHashMap<>();
     for (Source source : sources) {
       Iterator<ServiceLoader.Provider<T>> providers =
@@ -87,7 +88,8 @@ public final class Providers {
           }
           ServiceLoader.Provider<T> provider = providers.next();
           origin = originOf(provider.type(), origin);
-          List<String> key = List.of(origin, provider.type().getName());
+          String home = PluginLoader.comesWithToolkit(provider.type()) ? "" : origin;
+          List<String> key = List.of(home, provider.type().getName());
           if (!found.containsKey(key)) {
             found.put(key, new Found<>(provider.get(), origin));
           }

@@ -2,6 +2,8 @@ package io.github.jvol.collective;
 
 import io.github.jvol.collective.DatasetJob.Route;
 import io.github.jvol.collective.Round.Unit;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.Elements;
 import io.github.jvol.space.RunList;
 import io.github.jvol.spi.Communicator;
@@ -64,7 +66,7 @@ final class Owner {
     List<Encoded> encoded = encode(chunked, byJob);
     round.lent.forEach(this::accept);
     if (!encoded.isEmpty()) {
-      Packet.Reader answers = receive(0, Exchange.TICKET);
+      ByteReader answers = receive(0, Exchange.TICKET);
       encoded.forEach(chunks -> parcels.addAll(chunks.parcels(answers.bytes())));
     }
     deliver(round, parcels);
@@ -130,7 +132,7 @@ final class Owner {
   }
 
   private ByteBuffer tickets(List<Unit> units) {
-    Packet tickets = new Packet();
+    ByteWriter tickets = new ByteWriter();
     positions(units)
         .forEach(
             (job, chunks) ->
@@ -145,10 +147,10 @@ final class Owner {
     if (jobs.isEmpty()) {
       return List.of();
     }
-    Packet.Reader tickets = receive(0, Exchange.TICKET);
+    ByteReader tickets = receive(0, Exchange.TICKET);
     PartWriter writer = session.outlet.writer();
     List<Encoded> encoded = new ArrayList<>();
-    Packet receipts = new Packet();
+    ByteWriter receipts = new ByteWriter();
     for (DatasetJob job : jobs) {
       Encoded chunks = writer.encode(job.info, tickets.bytes(), parts.getOrDefault(job, List.of()));
       encoded.add(chunks);
@@ -159,8 +161,8 @@ final class Owner {
   }
 
   private void accept(int owner, List<Unit> units) {
-    Packet.Reader receipts = receive(owner, Exchange.RECEIPT);
-    Packet answers = new Packet();
+    ByteReader receipts = receive(owner, Exchange.RECEIPT);
+    ByteWriter answers = new ByteWriter();
     for (DatasetJob job : units.stream().map(Unit::job).distinct().toList()) {
       byte[] receipt = receipts.bytes();
       answers.bytes(session.lend(job.dataset, facet -> facet.accept(job.dataset.token(), receipt)));
@@ -168,8 +170,8 @@ final class Owner {
     ranks.send(owner, Exchange.TICKET, answers.toBuffer());
   }
 
-  private Packet.Reader receive(int from, int tag) {
-    return new Packet.Reader(ranks.receive(from, tag).get(0));
+  private ByteReader receive(int from, int tag) {
+    return new ByteReader(ranks.receive(from, tag).get(0));
   }
 
   /** Makes one write of a round's parts, so that the connector can encode them on all cores. */
@@ -226,7 +228,7 @@ final class Owner {
   private static List<ByteBuffer> wrap(List<Parcel> parcels) {
     List<ByteBuffer> message = new ArrayList<>();
     for (Parcel parcel : parcels) {
-      message.add(new Packet().number(parcel.lane()).toBuffer());
+      message.add(new ByteWriter().number(parcel.lane()).toBuffer());
       message.add(parcel.address());
       message.add(parcel.bytes());
     }
@@ -236,7 +238,7 @@ final class Owner {
   private static List<Parcel> unwrap(List<ByteBuffer> message) {
     List<Parcel> parcels = new ArrayList<>();
     for (Iterator<ByteBuffer> in = message.iterator(); in.hasNext(); ) {
-      parcels.add(new Parcel(new Packet.Reader(in.next()).integer(), in.next(), in.next()));
+      parcels.add(new Parcel(new ByteReader(in.next()).integer(), in.next(), in.next()));
     }
     return parcels;
   }

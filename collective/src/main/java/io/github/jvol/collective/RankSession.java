@@ -1,7 +1,14 @@
 package io.github.jvol.collective;
 
+import io.github.jvol.Dataset;
+import io.github.jvol.DatasetSpec;
 import io.github.jvol.Group;
+import io.github.jvol.Location;
+import io.github.jvol.Memory;
+import io.github.jvol.Node;
 import io.github.jvol.internal.Internals;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.spi.Communicator;
 import io.github.jvol.spi.PartWriter;
 import io.github.jvol.spi.SharedWrites;
@@ -15,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the parts of one transaction share on one rank. */
 final class RankSession {
-  static final Internals API = Internals.get();
+  static final Internals<Location, Node, Dataset, DatasetSpec, Memory> API =
+      Internals.get(Location.class);
 
   final SharedFile file;
   final Communicator ranks;
@@ -45,7 +53,7 @@ final class RankSession {
 
   /** Tells all ranks whether owners can write to storage, and how. Collective. */
   void begin() {
-    Packet.Reader in = new Packet.Reader(file.ask("update", this::offer));
+    ByteReader in = new ByteReader(file.ask("update", this::offer));
     handle = in.optional();
     concentrators = Arrays.stream(in.numbers()).mapToObj(Math::toIntExact).toList();
   }
@@ -56,7 +64,7 @@ final class RankSession {
     byte[] shared = facet == null ? null : facet.handle();
     try (PartWriter trial = shared == null ? null : join(shared).orElse(null)) {
       List<Integer> lanes = trial == null ? List.of() : trial.concentrators(file.nodes());
-      return new Packet()
+      return new ByteWriter()
           .optional(trial == null ? Optional.empty() : Optional.ofNullable(shared))
           .numbers(lanes.stream().mapToLong(rank -> rank).toArray())
           .toBytes();

@@ -3,6 +3,8 @@ package io.github.jvol.collective;
 import io.github.jvol.Dataset;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Memory;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.Elements;
@@ -36,7 +38,7 @@ final class RootReads {
     int batch = Math.max(1, BATCH_BYTES / Math.max(8, info.type().size()));
     for (long done = 0; done < region.count(); done += batch) {
       int count = (int) Math.min(batch, region.count() - done);
-      Packet runs = new Packet();
+      ByteWriter runs = new ByteWriter();
       region.forEachRun(
           done, count, (index, offset, step, n) -> runs.number(offset).number(step).number(n));
       ranks.send(0, Exchange.READ, runs.toBuffer());
@@ -52,7 +54,7 @@ final class RootReads {
       if (request.isEmpty()) {
         rank++;
       } else {
-        Region region = regionOf(new Packet.Reader(request.get(0)), dataset.shape());
+        Region region = regionOf(new ByteReader(request.get(0)), dataset.shape());
         Elements values = Elements.allocate(dataset.type(), region.count());
         RankSession.API.read(dataset, region, values);
         ranks.send(rank, Exchange.READ, ByteBuffer.wrap(values.toBytes()));
@@ -60,7 +62,7 @@ final class RootReads {
     }
   }
 
-  private static Region regionOf(Packet.Reader in, Shape shape) {
+  private static Region regionOf(ByteReader in, Shape shape) {
     RunList runs = new RunList(shape);
     while (in.hasMore()) {
       long offset = in.number();

@@ -10,6 +10,8 @@ import io.github.jvol.error.BusyException;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.space.Selection;
@@ -64,7 +66,7 @@ public final class SharedFile implements AutoCloseable {
         ask(
             verb + "(" + location + ")",
             () ->
-                new Packet()
+                new ByteWriter()
                     .text(System.getenv().getOrDefault(TwoPhaseSettings.VARIABLE, ""))
                     .toBytes());
     nodes =
@@ -72,7 +74,7 @@ public final class SharedFile implements AutoCloseable {
             .map(name -> new String(name, StandardCharsets.UTF_8))
             .toList();
     try {
-      settings = settings.with(new Packet.Reader(variable).text());
+      settings = settings.with(new ByteReader(variable).text());
     } catch (InvalidException e) {
       throw new InvalidException(TwoPhaseSettings.VARIABLE + ": " + e.reason(), e);
     }
@@ -215,13 +217,13 @@ public final class SharedFile implements AutoCloseable {
             () -> {
               onRoot.run();
               Epoch now = own().epoch();
-              return new Packet()
+              return new ByteWriter()
                   .text(now.history().toString())
                   .number(now.number())
                   .text(now.time().toString())
                   .toBytes();
             });
-    Packet.Reader in = new Packet.Reader(answer);
+    ByteReader in = new ByteReader(answer);
     epoch = new Epoch(UUID.fromString(in.text()), in.number(), Instant.parse(in.text()));
     if (snapshot != null) {
       snapshot.close();

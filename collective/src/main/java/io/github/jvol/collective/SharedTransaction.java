@@ -7,6 +7,8 @@ import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Shape;
@@ -77,7 +79,8 @@ public final class SharedTransaction {
   public SharedDataset createDataset(String path, DatasetSpec spec) {
     return step(
         () -> {
-          String call = "createDataset(" + path + ", " + RankSession.API.describe(spec) + ")";
+          String described = RankSession.API.describe(spec, session.file.location());
+          String call = "createDataset(" + path + ", " + described + ")";
           return open(call, List.of(path), name -> session.root().createDataset(name, spec)).get(0);
         });
   }
@@ -99,7 +102,7 @@ public final class SharedTransaction {
         session.file.ask(
             call,
             () -> {
-              Packet out = new Packet();
+              ByteWriter out = new ByteWriter();
               for (String path : paths) {
                 Dataset dataset = opener.apply(path);
                 found.add(dataset);
@@ -108,7 +111,7 @@ public final class SharedTransaction {
               }
               return out.toBytes();
             });
-    Packet.Reader in = new Packet.Reader(answer);
+    ByteReader in = new ByteReader(answer);
     List<SharedDataset> datasets = new ArrayList<>();
     for (String path : paths) {
       Token token = new Token(in.number());
@@ -140,7 +143,7 @@ public final class SharedTransaction {
                     action.accept(session.root());
                     return changedExtents();
                   });
-          for (Packet.Reader in = new Packet.Reader(answer); in.hasMore(); ) {
+          for (ByteReader in = new ByteReader(answer); in.hasMore(); ) {
             open.get(in.integer()).resized(in.numbers());
           }
           return true;
@@ -148,7 +151,7 @@ public final class SharedTransaction {
   }
 
   private byte[] changedExtents() {
-    Packet out = new Packet();
+    ByteWriter out = new ByteWriter();
     for (SharedDataset dataset : open) {
       try {
         Shape shape = dataset.onRoot().shape();

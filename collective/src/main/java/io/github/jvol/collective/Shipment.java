@@ -1,5 +1,7 @@
 package io.github.jvol.collective;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.Elements;
 import io.github.jvol.space.RunVisitor;
@@ -19,7 +21,7 @@ final class Shipment {
   private static final int PATTERNS = 0;
   private static final int BITMAP = 1;
 
-  private final Packet patterns = new Packet();
+  private final ByteWriter patterns = new ByteWriter();
   private long offset;
   private long step;
   private long count;
@@ -45,7 +47,7 @@ final class Shipment {
         written,
         (index, offset, step, count) ->
             values.put(index, part.values(), (int) offset, 1, (int) count));
-    Packet selection = new Packet().number(values.count()).number(BITMAP);
+    ByteWriter selection = new ByteWriter().number(values.count()).number(BITMAP);
     return List.of(selection.bytes(written.toByteArray()).toBuffer(), encode(values));
   }
 
@@ -138,7 +140,7 @@ final class Shipment {
 
   /** Lays the next two buffers of a message over a part. */
   static void unpack(Iterator<ByteBuffer> message, PartWriter.Part part) {
-    Packet.Reader in = new Packet.Reader(message.next());
+    ByteReader in = new ByteReader(message.next());
     Elements values = Elements.fromBytes(part.values().type(), in.integer(), message.next());
     if (in.integer() == BITMAP) {
       forEachRun(

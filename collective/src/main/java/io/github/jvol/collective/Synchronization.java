@@ -1,6 +1,8 @@
 package io.github.jvol.collective;
 
 import io.github.jvol.collective.DatasetJob.Route;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;
 import io.github.jvol.space.RunList;
@@ -74,7 +76,7 @@ final class Synchronization {
               write -> mine.merge(dataset.index(), write.shape().dims(), Synchronization::cover));
     }
     Table<long[]> extents =
-        new Table<>(Packet::numbers, Packet.Reader::numbers, Synchronization::cover);
+        new Table<>(ByteWriter::numbers, ByteReader::numbers, Synchronization::cover);
     byte[] agreed =
         ranks.combine(
             call,
@@ -116,13 +118,13 @@ final class Synchronization {
             demands.encode(mine),
             demands::merge,
             all -> {
-              Packet answer = new Packet().bytes(all);
+              ByteWriter answer = new ByteWriter().bytes(all);
               demands
                   .decode(all)
                   .forEach((i, demand) -> answer.optional(lend(jobs.get(i), demand)));
               return answer.toBytes();
             });
-    Packet.Reader in = new Packet.Reader(agreed);
+    ByteReader in = new ByteReader(agreed);
     demands
         .decode(in.bytes())
         .forEach(
@@ -204,16 +206,16 @@ final class Synchronization {
 
   /** A value for each of some datasets, as it is merged over the ranks. */
   private record Table<T>(
-      BiConsumer<Packet, T> writer, Function<Packet.Reader, T> reader, BinaryOperator<T> merger) {
+      BiConsumer<ByteWriter, T> writer, Function<ByteReader, T> reader, BinaryOperator<T> merger) {
     byte[] encode(Map<Integer, T> values) {
-      Packet out = new Packet();
+      ByteWriter out = new ByteWriter();
       values.forEach((key, value) -> writer.accept(out.number(key), value));
       return out.toBytes();
     }
 
     Map<Integer, T> decode(byte[] bytes) {
       Map<Integer, T> values = new TreeMap<>();
-      for (Packet.Reader in = new Packet.Reader(bytes); in.hasMore(); ) {
+      for (ByteReader in = new ByteReader(bytes); in.hasMore(); ) {
         values.put(in.integer(), reader.apply(in));
       }
       return values;

@@ -1,5 +1,7 @@
 package io.github.jvol.collective;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -54,7 +56,7 @@ record WriterSpans(long elements, List<Span> spans) {
     return new WriterSpans(elements + higher.elements, merged);
   }
 
-  void write(Packet out) {
+  void write(ByteWriter out) {
     out.number(elements).number(spans.size());
     long at = 0;
     for (Span span : spans) {
@@ -63,7 +65,7 @@ record WriterSpans(long elements, List<Span> spans) {
     }
   }
 
-  static WriterSpans read(Packet.Reader in) {
+  static WriterSpans read(ByteReader in) {
     long elements = in.number();
     List<Span> spans = new ArrayList<>();
     long at = 0;

@@ -1,5 +1,7 @@
 package io.github.jvol.collective;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +19,11 @@ final class Writers {
     return new Writers(new int[] {rank, rank + 1});
   }
 
-  static Writers read(Packet.Reader in) {
+  static Writers read(ByteReader in) {
     return new Writers(Arrays.stream(in.numbers()).mapToInt(Math::toIntExact).toArray());
   }
 
-  void write(Packet out) {
+  void write(ByteWriter out) {
     out.numbers(Arrays.stream(bounds).asLongStream().toArray());
   }
 

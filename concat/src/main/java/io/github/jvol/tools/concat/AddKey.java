@@ -135,7 +135,10 @@ public final class AddKey {
             added.add(path);
             if (!counts) {
               RowWriter writer =
-                  new RowWriter(info, file.capabilities().contains(Capability.ENCODED_CHUNKS));
+                  new RowWriter(
+                      info,
+                      file.capabilities().contains(Capability.ENCODED_CHUNKS),
+                      location.plugins().filters());
               for (Rows part : rows.split(StorageRules.CHUNK_ROWS)) {
                 work.add(
                     noting(

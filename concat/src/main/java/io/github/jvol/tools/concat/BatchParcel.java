@@ -1,5 +1,7 @@
 package io.github.jvol.tools.concat;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.tools.concat.OutputPlan.Target;
@@ -33,7 +35,7 @@ final class BatchParcel {
   }
 
   private synchronized void add(Target target, long place, long rows, int more, ByteBuffer bytes) {
-    var header = new Message.Writer().number(target.index()).number(place).number(rows);
+    var header = new ByteWriter().number(target.index()).number(place).number(rows);
     parts.add(ByteBuffer.wrap(header.number(more).toBytes()));
     parts.add(bytes);
   }
@@ -45,15 +47,15 @@ final class BatchParcel {
   static void unpack(
       List<ByteBuffer> parts, List<Target> targets, Function<Target, RowWriter.Sink> sinks) {
     for (int i = 0; i < parts.size(); i += 2) {
-      Message.Reader header = new Message.Reader(parts.get(i));
-      Target target = targets.get(header.count());
+      ByteReader header = new ByteReader(parts.get(i));
+      Target target = targets.get(header.integer());
       long place = header.number();
       long rows = header.number();
       ByteBuffer bytes = parts.get(i + 1);
       if (rows == CHUNK) {
-        sinks.apply(target).chunk(place, new EncodedChunk(bytes, header.count()));
+        sinks.apply(target).chunk(place, new EncodedChunk(bytes, header.integer()));
       } else {
-        Elements values = Elements.fromBytes(target.info().type(), header.count(), bytes);
+        Elements values = Elements.fromBytes(target.info().type(), header.integer(), bytes);
         sinks.apply(target).values(new Rows(place, rows), values);
       }
     }

@@ -3,7 +3,6 @@ package io.github.jvol.tools.concat;
 import io.github.jvol.Dataset;
 import io.github.jvol.Group;
 import io.github.jvol.Location;
-import io.github.jvol.Plugins;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
@@ -128,7 +127,7 @@ final class EarlierOutput {
       return info.withShape(extent);
     }
     Shape capped = StorageRules.cap(type, chunk);
-    Filters installed = Plugins.installed().filters();
+    Filters installed = location.plugins().filters();
     List<FilterSpec> filters =
         info.filters().stream()
             .map(step -> installed.require(step).configure(step, type, capped))

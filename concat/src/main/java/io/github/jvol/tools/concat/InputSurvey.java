@@ -4,6 +4,8 @@ import io.github.jvol.Dataset;
 import io.github.jvol.Group;
 import io.github.jvol.Node;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.space.Shape;
 import io.github.jvol.tools.concat.CommonType.Room;
 import io.github.jvol.tools.concat.Schema.Column;
@@ -265,7 +267,7 @@ final class InputSurvey {
 
   /** Returns what this rank has learnt of its own files. A type travels as a file that has it. */
   synchronized byte[] toBytes(Rows files) {
-    Message.Writer out = new Message.Writer().number(files.first()).number(files.end());
+    ByteWriter out = new ByteWriter().number(files.first()).number(files.end());
     for (long[] counts : rows) {
       out.number(counts == null ? 0 : 1);
       for (long file = files.first(); counts != null && file < files.end(); file++) {
@@ -285,22 +287,22 @@ final class InputSurvey {
 
   /** Adds what another rank has learnt. */
   void merge(byte[] message) {
-    Message.Reader in = new Message.Reader(message);
-    int first = in.count();
-    int end = in.count();
+    ByteReader in = new ByteReader(message);
+    int first = in.integer();
+    int end = in.integer();
     for (int table = 0; table < rows.length; table++) {
-      for (int file = in.count() == 0 ? end : first; file < end; file++) {
+      for (int file = in.integer() == 0 ? end : first; file < end; file++) {
         noteRows(table, file, in.number());
       }
     }
     noteChunk(in.number());
-    for (int left = in.count(); left > 0; left--) {
-      noteRoom(in.count(), new Room(in.count(), in.count() != 0));
+    for (int left = in.integer(); left > 0; left--) {
+      noteRoom(in.integer(), new Room(in.integer(), in.integer() != 0));
     }
     List<String> paths = List.copyOf(schema.columns.keySet());
-    for (int left = in.count(); left > 0; left--) {
-      int column = in.count();
-      int file = in.count();
+    for (int left = in.integer(); left > 0; left--) {
+      int column = in.integer();
+      int file = in.integer();
       inputs.use(
           file, input -> noteType(column, input.root().dataset(paths.get(column)).type(), file));
     }

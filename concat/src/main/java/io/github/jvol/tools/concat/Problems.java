@@ -3,6 +3,8 @@ package io.github.jvol.tools.concat;
 import io.github.jvol.Location;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +77,7 @@ final class Problems {
     }
   }
 
-  synchronized void write(Message.Writer out) {
+  synchronized void write(ByteWriter out) {
     out.number(faults.size());
     faults.forEach(
         (key, fault) -> {
@@ -85,12 +87,12 @@ final class Problems {
   }
 
   /** Adds what another rank has found, in other files. */
-  synchronized void merge(Message.Reader in) {
-    for (int kinds = in.count(); kinds > 0; kinds--) {
+  synchronized void merge(ByteReader in) {
+    for (int kinds = in.integer(); kinds > 0; kinds--) {
       String key = in.text();
-      faults.computeIfAbsent(key, absent -> new Fault()).unnamed += in.count();
-      for (int files = in.count(); files > 0; files--) {
-        add(key, in.count(), in.text());
+      faults.computeIfAbsent(key, absent -> new Fault()).unnamed += in.integer();
+      for (int files = in.integer(); files > 0; files--) {
+        add(key, in.integer(), in.text());
       }
     }
   }

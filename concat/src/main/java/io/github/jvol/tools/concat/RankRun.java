@@ -6,6 +6,8 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Communicator;
 import io.github.jvol.tools.concat.Concat.Phase;
@@ -34,7 +36,7 @@ final class RankRun {
   }
 
   Concat.Report call() {
-    Message.Writer outcome = new Message.Writer();
+    ByteWriter outcome = new ByteWriter();
     if (ranks.rank() == 0) {
       outcome.number(commit());
     } else {
@@ -42,11 +44,7 @@ final class RankRun {
     }
     byte[] epoch = ranks.broadcast(outcome::toBytes);
     return new Concat.Report(
-        datasets,
-        meter.total(),
-        new Message.Reader(epoch).number(),
-        warnings.lines(),
-        meter.times());
+        datasets, meter.total(), new ByteReader(epoch).number(), warnings.lines(), meter.times());
   }
 
   private long commit() {
@@ -78,7 +76,8 @@ final class RankRun {
         JvolFile before = settings.append() ? Jvol.open(output) : null) {
       OutputPlan plan = plan(inputs, before);
       datasets = plan.targets.size();
-      var transfer = new RowTransfer(plan, inputs, ranks, meter, budget, encoded);
+      var transfer =
+          new RowTransfer(plan, inputs, ranks, meter, budget, encoded, output.plugins().filters());
       if (root == null) {
         transfer.supply();
       } else {

@@ -1,7 +1,10 @@
 package io.github.jvol.tools.concat;
 
 import io.github.jvol.Group;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.spi.Communicator;
+import io.github.jvol.spi.Filters;
 import io.github.jvol.tools.concat.BatchFiller.Filled;
 import io.github.jvol.tools.concat.Concat.Phase;
 import io.github.jvol.tools.concat.OutputPlan.Target;
@@ -31,6 +34,7 @@ final class RowTransfer {
   private final PhaseMeter meter;
   private final long budget;
   private final boolean encodedChunks;
+  private final Filters filters;
 
   RowTransfer(
       OutputPlan plan,
@@ -38,7 +42,9 @@ final class RowTransfer {
       Communicator ranks,
       PhaseMeter meter,
       long budget,
-      boolean encoded) {
+      boolean encoded,
+      Filters filters) {
+    this.filters = filters;
     this.plan = plan;
     this.ranks = ranks;
     this.meter = meter;
@@ -66,10 +72,10 @@ final class RowTransfer {
         List<ByteBuffer> parts = ranks.receive(rank, TAG);
         meter.begin(Phase.WRITE);
         BatchParcel.unpack(parts.subList(1, parts.size()), plan.targets, sinks);
-        Message.Reader state = new Message.Reader(parts.get(0));
+        ByteReader state = new ByteReader(parts.get(0));
         meter.advance(state.number());
         meter.pulse();
-        if (state.count() != 0) {
+        if (state.integer() != 0) {
           unfinished.add(rank);
         }
       }
@@ -81,7 +87,7 @@ final class RowTransfer {
   void supply() {
     do {
       BatchParcel parcel = new BatchParcel();
-      var state = new Message.Writer().number(process(parcel::sink));
+      var state = new ByteWriter().number(process(parcel::sink));
       List<ByteBuffer> parts = new ArrayList<>(parcel.parts());
       parts.add(0, ByteBuffer.wrap(state.number(units.hasNext() ? 1 : 0).toBytes()));
       meter.begin(Phase.EXCHANGE);
@@ -101,7 +107,7 @@ final class RowTransfer {
     filled.sort(Comparator.comparingLong(one -> -one.unit().bytes()));
     for (Filled one : filled) {
       Unit unit = one.unit();
-      RowWriter writer = new RowWriter(unit.target().info(), encodedChunks);
+      RowWriter writer = new RowWriter(unit.target().info(), encodedChunks, filters);
       bySize
           .computeIfAbsent(
               Math.max(writer.workingBytes(), Tasks.ORDINARY_BYTES), size -> new ArrayList<>())

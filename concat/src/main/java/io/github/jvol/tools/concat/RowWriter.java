@@ -2,12 +2,12 @@ package io.github.jvol.tools.concat;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.Memory;
-import io.github.jvol.Plugins;
 import io.github.jvol.connectors.chunk.ChunkEncoder;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.Filters;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,7 @@ final class RowWriter {
   private final @Nullable ChunkEncoder encoder;
 
   /** Starts on a dataset as it will be at the end, in a file that may take encoded chunks. */
-  RowWriter(DatasetInfo info, boolean encodedChunks) {
+  RowWriter(DatasetInfo info, boolean encodedChunks, Filters filters) {
     Shape chunk = info.chunk();
     allRows = info.shape().dim(0);
     chunkRows = chunk == null ? 1 : chunk.dim(0);
@@ -55,7 +55,7 @@ final class RowWriter {
             && chunk.equals(Rows.resized(info.shape(), chunkRows))
             && chunk.count() <= StorageRules.MAX_CHUNK_BYTES / info.type().size()
             && info.type().isPlain();
-    encoder = direct ? new ChunkEncoder(info, Plugins.installed().filters()) : null;
+    encoder = direct ? new ChunkEncoder(info, filters) : null;
   }
 
   /** Returns a rough size of the memory that a write takes beside its values. */

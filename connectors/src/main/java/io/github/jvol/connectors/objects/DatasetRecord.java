@@ -1,6 +1,8 @@
 package io.github.jvol.connectors.objects;
 
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.FilterSpec;
@@ -47,32 +49,27 @@ record DatasetRecord(DatasetInfo info, Shape piece) {
     return Shape.of(dims);
   }
 
-  static DatasetRecord read(Datatype type, Shape shape, Decoder in) {
+  static DatasetRecord read(Datatype type, Shape shape, ByteReader in) {
     Layout layout = in.choice(LAYOUTS);
-    Shape piece = TypeCodec.readShape(in);
-    List<FilterSpec> filters =
-        in.list(() -> new FilterSpec(in.integer(), in.text(), in.flag(), in.list(in::integer)));
+    Shape piece = in.shape();
+    List<FilterSpec> filters = in.list(in::filter);
     Elements fill = in.flag() ? Elements.fromBytes(type, 1, ByteBuffer.wrap(in.bytes())) : null;
     Shape chunk = layout == Layout.CHUNKED ? piece : null;
     return new DatasetRecord(
-        new DatasetInfo(type, shape, layout, chunk, filters, fill, in.token()), piece);
+        new DatasetInfo(
+            type, shape, layout, chunk, filters, fill, RecordBytes.tokenOf(in.number())),
+        piece);
   }
 
   byte[] encodeProperties() {
-    Encoder out = TypeCodec.write(piece, new Encoder().choice(LAYOUTS, info.layout()));
-    out.list(
-        info.filters(),
-        step ->
-            out.number(step.id())
-                .text(step.name())
-                .flag(step.optional())
-                .list(step.parameters(), value -> out.number(value)));
+    ByteWriter out = new ByteWriter().choice(LAYOUTS, info.layout()).shape(piece);
+    out.list(info.filters(), out::filter);
     Elements fill = info.fill();
     out.flag(fill != null);
     if (fill != null) {
       out.bytes(fill.toBytes());
     }
-    return out.token(info.namedType()).done();
+    return out.number(RecordBytes.numberOf(info.namedType())).toBytes();
   }
 
   /** Returns the dataset as the chunk engine sees it. */

@@ -1,5 +1,7 @@
 package io.github.jvol.connectors.objects;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
@@ -12,10 +14,10 @@ record LinkRecord(long order, Link link) {
   private static final int EXTERNAL = 64;
 
   static LinkRecord decode(byte @Nullable [] record) {
-    return Decoder.decode(record, Field.LINK, in -> new LinkRecord(in.number(), readLink(in)));
+    return RecordBytes.decode(record, Field.LINK, in -> new LinkRecord(in.number(), readLink(in)));
   }
 
-  private static Link readLink(Decoder in) {
+  private static Link readLink(ByteReader in) {
     int linkClass = in.integer();
     return switch (linkClass) {
       case HARD -> new Link.Hard(new Token(in.number()));
@@ -26,7 +28,7 @@ record LinkRecord(long order, Link link) {
   }
 
   byte[] encode() {
-    Encoder out = new Encoder().number(order);
+    ByteWriter out = new ByteWriter().number(order);
     if (link instanceof Link.Hard hard) {
       out.number(HARD).number(hard.target().value());
     } else if (link instanceof Link.Soft soft) {
@@ -37,6 +39,6 @@ record LinkRecord(long order, Link link) {
       Link.UserDefined own = (Link.UserDefined) link;
       out.number(own.linkClass()).bytes(own.data());
     }
-    return out.done();
+    return out.toBytes();
   }
 }

@@ -4,6 +4,7 @@ import io.github.jvol.connectors.chunk.ChunkReader;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.ByteReader;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -60,7 +61,7 @@ abstract class ObjectReader implements StoreView {
     if (record == null) {
       throw new NotFoundException("there is no object " + object);
     }
-    return Decoder.decode(record, Field.HEADER, Header::read);
+    return RecordBytes.decode(record, Field.HEADER, Header::read);
   }
 
   @Override
@@ -104,8 +105,8 @@ abstract class ObjectReader implements StoreView {
     if (record == null) {
       return Optional.empty();
     }
-    Datatype type = decode(object, Field.ATTRIBUTE_TYPE, key, TypeCodec::readType);
-    Shape shape = decode(object, Field.ATTRIBUTE_SPACE, key, TypeCodec::readShape);
+    Datatype type = decode(object, Field.ATTRIBUTE_TYPE, key, ByteReader::type);
+    Shape shape = decode(object, Field.ATTRIBUTE_SPACE, key, ByteReader::shape);
     ByteBuffer bytes = ByteBuffer.wrap(required(object, Field.ATTRIBUTE_VALUE, key));
     Elements values = Elements.fromBytes(type, Math.toIntExact(shape.count()), bytes);
     return Optional.of(new AttributeData(shape, values, record.namedType()));
@@ -118,12 +119,12 @@ abstract class ObjectReader implements StoreView {
 
   @Override
   public final Datatype namedType(Token namedType) {
-    return decode(namedType, Field.DATATYPE, UNNAMED, TypeCodec::readType);
+    return decode(namedType, Field.DATATYPE, UNNAMED, ByteReader::type);
   }
 
   final DatasetRecord datasetRecord(Token dataset) {
-    Datatype type = decode(dataset, Field.DATATYPE, UNNAMED, TypeCodec::readType);
-    Shape shape = decode(dataset, Field.DATASPACE, UNNAMED, TypeCodec::readShape);
+    Datatype type = decode(dataset, Field.DATATYPE, UNNAMED, ByteReader::type);
+    Shape shape = decode(dataset, Field.DATASPACE, UNNAMED, ByteReader::shape);
     return decode(dataset, Field.PROPERTIES, UNNAMED, in -> DatasetRecord.read(type, shape, in));
   }
 
@@ -150,7 +151,7 @@ abstract class ObjectReader implements StoreView {
     return record;
   }
 
-  private <T> T decode(Token object, Field field, byte[] name, Function<Decoder, T> reader) {
-    return Decoder.decode(required(object, field, name), field, reader);
+  private <T> T decode(Token object, Field field, byte[] name, Function<ByteReader, T> reader) {
+    return RecordBytes.decode(required(object, field, name), field, reader);
   }
 }

@@ -7,6 +7,7 @@ import io.github.jvol.connectors.chunk.ChunkWriter;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
@@ -96,8 +97,8 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
   public Token createDataset(Token parent, Name name, DatasetInfo info) {
     byte[] properties = DatasetRecord.of(info).encodeProperties();
     Token dataset = create(parent, name, ObjectKind.DATASET);
-    put(dataset, Field.DATATYPE, TypeCodec.encode(info.type()));
-    put(dataset, Field.DATASPACE, TypeCodec.encode(info.shape()));
+    put(dataset, Field.DATATYPE, new ByteWriter().type(info.type()).toBytes());
+    put(dataset, Field.DATASPACE, new ByteWriter().shape(info.shape()).toBytes());
     put(dataset, Field.PROPERTIES, properties);
     hold(info.namedType());
     return dataset;
@@ -106,7 +107,7 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
   @Override
   public Token createNamedType(Token parent, Name name, Datatype type) {
     Token object = create(parent, name, ObjectKind.NAMED_TYPE);
-    put(object, Field.DATATYPE, TypeCodec.encode(type));
+    put(object, Field.DATATYPE, new ByteWriter().type(type).toBytes());
     return object;
   }
 
@@ -168,8 +169,8 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
             : header(object).tracking().attributes() ? count(draft, id, Field.ATTRIBUTE_ORDER) : 0;
     draft.put(
         id, Field.ATTRIBUTE_PROPERTIES, key, new AttributeRecord(order, data.namedType()).encode());
-    draft.put(id, Field.ATTRIBUTE_TYPE, key, TypeCodec.encode(data.values().type()));
-    draft.put(id, Field.ATTRIBUTE_SPACE, key, TypeCodec.encode(data.shape()));
+    draft.put(id, Field.ATTRIBUTE_TYPE, key, new ByteWriter().type(data.values().type()).toBytes());
+    draft.put(id, Field.ATTRIBUTE_SPACE, key, new ByteWriter().shape(data.shape()).toBytes());
     draft.put(id, Field.ATTRIBUTE_VALUE, key, data.values().toBytes());
     hold(data.namedType());
     release(old == null ? null : old.namedType());
@@ -275,7 +276,7 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
     Open open = open(dataset);
     open.writer().resize(open.info().shape(), shape);
     datasets.put(dataset, new Open(open.info().withShape(shape), open.writer()));
-    put(dataset, Field.DATASPACE, TypeCodec.encode(shape));
+    put(dataset, Field.DATASPACE, new ByteWriter().shape(shape).toBytes());
   }
 
   @Override

@@ -9,14 +9,20 @@ import io.github.jvol.tools.cli.Subcommand;
 import io.github.jvol.tools.cli.Terminal;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(description = "List the installed connectors, with their options and capabilities.")
 public final class ConnectorsCommand extends Subcommand {
+  private static final Logger PLUGINS_LOG = Logger.getLogger(Plugins.class.getName());
+
   @Override
   public int run(Terminal terminal) {
+    // Every problem is printed below, the logged ones too.
+    PLUGINS_LOG.setLevel(Level.OFF);
     Plugins plugins = Plugins.installed();
     for (Descriptor connector : plugins.connectors()) {
       terminal.println(connector.name() + " " + connector.version() + ": " + connector.summary());

@@ -1,4 +1,4 @@
-package io.github.jvol.connectors.objects;
+package io.github.jvol.model;
 
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.ArrayType;
@@ -21,7 +21,7 @@ import io.github.jvol.type.TimeType;
 import io.github.jvol.type.TypeClass;
 import java.util.List;
 
-/** The stored form of datatypes and shapes. */
+/** Datatypes and shapes as bytes. Connectors store this form, so it may only be added to. */
 final class TypeCodec {
   private static final List<TypeClass> CLASSES =
       List.of(
@@ -48,15 +48,7 @@ final class TypeCodec {
 
   private TypeCodec() {}
 
-  static byte[] encode(Datatype type) {
-    return write(type, new Encoder()).done();
-  }
-
-  static byte[] encode(Shape shape) {
-    return write(shape, new Encoder()).done();
-  }
-
-  static Encoder write(Shape shape, Encoder out) {
+  static ByteWriter write(Shape shape, ByteWriter out) {
     out.flag(shape.isNull()).number(shape.rank());
     for (int d = 0; d < shape.rank(); d++) {
       out.number(shape.dim(d)).number(shape.maxDim(d));
@@ -64,7 +56,7 @@ final class TypeCodec {
     return out;
   }
 
-  private static Encoder write(Datatype type, Encoder out) {
+  static ByteWriter write(Datatype type, ByteWriter out) {
     out.choice(CLASSES, type.typeClass());
     return switch (type.typeClass()) {
       case INTEGER -> writeInteger((IntegerType) type, out);
@@ -95,7 +87,7 @@ final class TypeCodec {
     };
   }
 
-  private static Encoder writeInteger(IntegerType type, Encoder out) {
+  private static ByteWriter writeInteger(IntegerType type, ByteWriter out) {
     return out.number(type.size())
         .choice(ORDERS, type.order())
         .flag(type.signed())
@@ -103,7 +95,7 @@ final class TypeCodec {
         .number(type.precision());
   }
 
-  private static Encoder writeFloat(FloatType type, Encoder out) {
+  private static ByteWriter writeFloat(FloatType type, ByteWriter out) {
     out.number(type.size()).choice(ORDERS, type.order());
     out.number(type.offset()).number(type.precision()).number(type.signAt());
     out.number(type.exponentAt()).number(type.exponentBits());
@@ -111,7 +103,7 @@ final class TypeCodec {
     return out.number(type.bias()).choice(NORMALIZATIONS, type.normalization());
   }
 
-  static Shape readShape(Decoder in) {
+  static Shape readShape(ByteReader in) {
     boolean isNull = in.flag();
     List<long[]> axes = in.list(() -> new long[] {in.number(), in.number()});
     return isNull
@@ -121,7 +113,7 @@ final class TypeCodec {
             axes.stream().mapToLong(axis -> axis[1]).toArray());
   }
 
-  static Datatype readType(Decoder in) {
+  static Datatype readType(ByteReader in) {
     return switch (in.choice(CLASSES)) {
       case INTEGER -> readInteger(in);
       case FLOAT -> readFloat(in);
@@ -154,11 +146,11 @@ final class TypeCodec {
     };
   }
 
-  private static IntegerType readInteger(Decoder in) {
+  private static IntegerType readInteger(ByteReader in) {
     return new IntegerType(in.integer(), in.choice(ORDERS), in.flag(), in.integer(), in.integer());
   }
 
-  private static FloatType readFloat(Decoder in) {
+  private static FloatType readFloat(ByteReader in) {
     return new FloatType(
         in.integer(),
         in.choice(ORDERS),

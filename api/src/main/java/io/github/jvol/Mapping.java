@@ -1,4 +1,4 @@
-package io.github.jvol.convert;
+package io.github.jvol;
 
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Turns one stored value into an object of a Java type. Whether it can is settled when it is made.
  */
 @FunctionalInterface
-public interface Mapping {
+interface Mapping {
   /** Reads the value at a byte position. Only a reference can be null. */
   @Nullable Object get(Elements from, int at);
 

@@ -1,4 +1,4 @@
-package io.github.jvol.convert;
+package io.github.jvol;
 
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.Elements;

@@ -1,6 +1,8 @@
-package io.github.jvol.convert;
+package io.github.jvol;
 
-import io.github.jvol.JavaTypes;
+import io.github.jvol.convert.IntegerCodec;
+import io.github.jvol.convert.NumberCodec;
+import io.github.jvol.convert.Strings;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.Text;
 import io.github.jvol.type.Datatype;

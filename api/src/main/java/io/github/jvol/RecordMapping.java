@@ -1,6 +1,5 @@
-package io.github.jvol.convert;
+package io.github.jvol;
 
-import io.github.jvol.MemberName;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.Elements;
 import io.github.jvol.type.CompoundType;
@@ -12,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the members of a compound that a record's components name. */
-public final class RecordMapping implements Mapping {
+final class RecordMapping implements Mapping {
   private final Constructor<?> constructor;
   private final Mapping[] mappings;
   private final int[] offsets;
@@ -38,7 +37,7 @@ public final class RecordMapping implements Mapping {
   }
 
   /** Returns the name of the member behind a component. */
-  public static String nameOf(RecordComponent component) {
+  static String nameOf(RecordComponent component) {
     MemberName name = component.getAnnotation(MemberName.class);
     return name == null ? component.getName() : name.value();
   }

@@ -1,6 +1,6 @@
-package io.github.jvol.convert;
+package io.github.jvol;
 
-import io.github.jvol.JavaTypes;
+import io.github.jvol.convert.Carrier;
 import io.github.jvol.model.Reference;
 import io.github.jvol.type.Datatype;
 import io.github.jvol.type.ReferenceType;
@@ -8,7 +8,7 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 
 /** An array of objects or booleans, one for each element. */
-public final class ObjectCarrier implements Carrier {
+final class ObjectCarrier implements Carrier {
   private final Object array;
 
   private ObjectCarrier(Object array) {
@@ -16,7 +16,7 @@ public final class ObjectCarrier implements Carrier {
   }
 
   /** Uses an array of any component type. */
-  public static ObjectCarrier ofArray(Object array) {
+  static ObjectCarrier ofArray(Object array) {
     return new ObjectCarrier(array);
   }
 
