@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-collective</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
       <artifactId>jvol-connector-native</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -49,4 +53,44 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- mvn -Pshaded package: one jar with everything in it. -->
+      <id>shaded</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <transformers>
+                    <!-- Required: several jars list connectors in files of one name. -->
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+                  </transformers>
+                  <!-- Optional. Libraries with native code must keep their packages. -->
+                  <relocations>
+                    <relocation>
+                      <pattern>io.github.jvol</pattern>
+                      <shadedPattern>org.example.shaded.jvol</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>com.google.common</pattern>
+                      <shadedPattern>org.example.shaded.guava</shadedPattern>
+                    </relocation>
+                  </relocations>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

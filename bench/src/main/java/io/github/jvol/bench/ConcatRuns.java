@@ -23,18 +23,25 @@ import java.util.stream.IntStream;
  */
 final class ConcatRuns {
   private static final Path ROOT = Path.of(System.getProperty("jvol.bench.root", "."));
-  private static final Path GENERATOR =
-      Path.of(System.getProperty("jvol.bench.reference", "."), "bench", "concat_inputs.py");
+  private static final Path GENERATOR = ROOT.resolve("bench/concat_inputs.py");
   private static final String PYTHON = System.getenv().getOrDefault("JVOL_PYTHON", "python3");
   private static final String JVOL = ROOT.resolve("jvol").toString();
 
   private ConcatRuns() {}
 
-  /** A contender on the inputs that the reference's generator writes. */
+  /** A contender on the inputs that {@code bench/concat_inputs.py} writes, with h5py. */
   record OnEvents(String name) implements Contender {
     @Override
     public boolean isAvailable() {
-      return Files.exists(GENERATOR);
+      try {
+        run(ROOT, PYTHON, "-c", "import h5py");
+        return true;
+      } catch (IOException e) {
+        return false;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return false;
+      }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.github.jvol.tools;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -123,6 +124,12 @@ class ModuleBoundariesTest {
                             && isExported(type, descriptor.name()))));
   }
 
+  /** Classes show the uses that a source need not name, which {@link PackagesTest} cannot see. */
+  @Test
+  void packagesFormNoCycles() {
+    slices().matching("io.github.(**)").should().beFreeOfCycles().check(classes);
+  }
+
   @Test
   void theSpiAndTheApiNeedOnlyTheJdk() {
     forbid("spi", "are a library's", ModuleBoundariesTest::isLibrary);
@@ -181,7 +188,7 @@ class ModuleBoundariesTest {
     }
   }
 
-  private static List<String> select(String module, String query) throws Exception {
+  static List<String> select(String module, String query) throws Exception {
     var pom =
         DocumentBuilderFactory.newInstance()
             .newDocumentBuilder()
