@@ -34,6 +34,11 @@
       <artifactId>jvol-connector-native</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-daos-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

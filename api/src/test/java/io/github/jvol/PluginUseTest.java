@@ -34,7 +34,8 @@ class PluginUseTest extends MemoryFiles {
       import io.github.jvol.connectors.forward.*;
       public class Plugin extends ForwardingConnector {
         public Descriptor descriptor() {
-          return Descriptor.of(1, "%s", "1", "Passes all on.").with(Capability.values()).stacking();
+          return Descriptor.of(1, "%s", "1", "Passes all on.")
+              .withCapabilities(java.util.Set.of(Capability.values())).stacking();
         }
         protected Store wrap(Store inner, Request request) { return inner; }
       }
