@@ -1,8 +1,11 @@
 package io.github.jvol.h5.storage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import java.nio.charset.Charset;
+import java.io.File;
+import java.net.URLDecoder;
 import java.nio.file.Path;
 
 /**
@@ -27,6 +30,10 @@ final class Libc {
   private static final int F_OFD_SETLK = 37;
 
   static {
+    // A user without an account, as in a container, has the home "?", which JNA would create here.
+    if (!new File(System.getProperty("user.home", "")).isAbsolute()) {
+      System.getProperties().putIfAbsent("jna.tmpdir", System.getProperty("java.io.tmpdir"));
+    }
     Native.register(Libc.class, NativeLibrary.getProcess());
   }
 
@@ -47,7 +54,9 @@ final class Libc {
   static void load() {}
 
   static int open(Path path, boolean writable) {
-    byte[] name = (path + "\0").getBytes(Charset.forName(System.getProperty("sun.jnu.encoding")));
+    // Only the URI has the name's own bytes; its text loses those that the locale cannot decode.
+    String escaped = path.toUri().getRawPath().replace("+", "%2B");
+    byte[] name = (URLDecoder.decode(escaped, ISO_8859_1) + "\0").getBytes(ISO_8859_1);
     int result;
     do {
       result = checked(open(name, O_CLOEXEC | (writable ? O_RDWR : 0)));

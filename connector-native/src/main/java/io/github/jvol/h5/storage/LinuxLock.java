@@ -25,7 +25,10 @@ final class LinuxLock implements SystemLock {
    */
   private @Nullable Boolean flockIsSeparate;
 
-  /** Locks the byte on a kernel that has no locks of open file descriptions. */
+  /**
+   * Locks the byte where the descriptor cannot: the kernel has no locks of open file descriptions,
+   * or the file has become read-only since it was opened.
+   */
   private @Nullable JdkLock olderKind;
 
   LinuxLock(OpenFile file, boolean shared, Locking locking) {
@@ -37,7 +40,10 @@ final class LinuxLock implements SystemLock {
   @Override
   public void acquire(Path path) throws IOException {
     if (descriptor < 0) {
-      descriptor = open(path);
+      int opened = Libc.open(path, !shared);
+      boolean readOnly = opened == -Libc.EACCES;
+      descriptor = checked(path, readOnly ? Libc.open(path, false) : opened);
+      olderKind = readOnly ? new JdkLock(file, shared, locking, true) : null;
     }
     boolean acquired = false;
     try {
@@ -53,8 +59,8 @@ final class LinuxLock implements SystemLock {
     }
   }
 
-  private int open(Path path) throws IOException {
-    int opened = Libc.open(path, !shared);
+  /** Returns the result of an {@code open} if that is a descriptor of this file. */
+  private int checked(Path path, int opened) throws IOException {
     boolean ours = false;
     try {
       if (!file.isAt(path)) {
@@ -90,7 +96,7 @@ final class LinuxLock implements SystemLock {
 
   /** Tells whether our own {@code flock} locks a byte, as only another descriptor can see. */
   private boolean showsAsByteLock(Path path) throws IOException {
-    int observer = open(path);
+    int observer = checked(path, Libc.open(path, false));
     try {
       return Libc.isLocked(observer, UNUSED_BYTE) && !Libc.isLocked(descriptor, UNUSED_BYTE);
     } finally {
@@ -106,7 +112,7 @@ final class LinuxLock implements SystemLock {
     if (result == -Libc.EAGAIN || result == -Libc.EACCES) {
       throw refusal();
     } else if (result == -Libc.EINVAL) {
-      olderKind = olderKind != null ? olderKind : new JdkLock(file, shared, locking, false);
+      olderKind = olderKind != null ? olderKind : new JdkLock(file, shared, locking, true);
       olderKind.acquire(path);
     } else if (result < 0) {
       LocalFiles.lockUnavailable(locking, path, Libc.strerror(-result));
@@ -117,6 +123,13 @@ final class LinuxLock implements SystemLock {
     return Libc.isLocked(descriptor, UNUSED_BYTE)
         ? SystemLock.heldWhole()
         : SystemLock.heldByJvol();
+  }
+
+  @Override
+  public void check() throws IOException {
+    if (olderKind != null) {
+      olderKind.check();
+    }
   }
 
   /** Closing would not do: a child process that is just starting has the descriptor too. */

@@ -14,6 +14,7 @@ import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.testing.Child;
 import io.github.jvol.spi.Locking;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -22,6 +23,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class FileStorageTest {
@@ -82,6 +85,16 @@ class FileStorageTest {
       assertEquals("busy", lockElsewhere(path));
       writer.unlock();
       assertEquals("free", lockElsewhere(path));
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aNameThatTheLocaleCannotDecodeIsLocked() throws IOException {
+    Path path = Files.writeString(Path.of(URI.create(folder.toUri() + "a%FF+%20%2541")), "abc");
+    try (FileStorage writer = FileStorage.open(path, true)) {
+      writer.lock();
+      assertEquals("busy", lockElsewhere(Files.createSymbolicLink(folder.resolve("link"), path)));
     }
   }
 

@@ -78,6 +78,32 @@ class FileSystemsTest extends Parties {
   }
 
   @Test
+  void aHandleGoesOnWritingAFileThatHasBecomeReadOnly() throws Exception {
+    Party one = jvol().does("create", FILE);
+    imitate("no-privileges");
+    Party other = jvol().does("open", FILE, "r+");
+    assertTrue(folder.resolve(FILE).toFile().setReadOnly());
+    other.isRefused("DeniedException", "twin", "open", FILE, "r+");
+    other.does("begin").does("write", 1, 10_000);
+    one.isRefused("another writer", "begin");
+    assertEquals("[1]", other.does("commit").ask("whole"));
+    assertEquals("[2]", other.does("replace", FILE).commits(2).ask("whole"));
+  }
+
+  @Test
+  void onAnOldKernelALostLockEndsTheTransaction() throws Exception {
+    imitate("old-kernel");
+    Party jvol = jvol().does("create", FILE).does("begin").does("stream", FILE);
+    jvol.isRefused("lock was lost", "commit");
+  }
+
+  @Test
+  void aUserWithoutAHomeGetsNoStrayFolder() throws Exception {
+    assertEquals("", jvol("-Duser.home=?").does("create", FILE).commits(1).warnings());
+    assertEquals(List.of(FILE), names());
+  }
+
+  @Test
   void aPoolNeedsLocks() throws Exception {
     imitate("no-locks");
     jvol().isRefused("cannot lock", "create", "daos-sim:d?pool=pool");

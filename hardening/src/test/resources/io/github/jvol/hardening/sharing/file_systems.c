@@ -3,6 +3,7 @@
  *   no-locks        every lock gives ENOSYS, as on Lustre without the option flock
  *   nfs-locks       flock is an fcntl lock on the whole file, as on NFS and SMB
  *   old-kernel      there are no locks of open file descriptions
+ *   no-privileges   permissions hold for root too, as on an NFS mount that squashes root
  *   no-folder-sync  syncing a folder gives EINVAL, as on some SMB mounts
  *   failing-sync    syncing a folder gives EIO
  *   other-device    files named *.h5 are on a device with another number, as on another client
@@ -11,17 +12,26 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
 static int imitates(const char *kind) {
   const char *wanted = getenv("IMITATE");
   return wanted != NULL && strcmp(wanted, kind) == 0;
+}
+
+__attribute__((constructor)) static void drop_privileges(void) {
+  struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+  struct __user_cap_data_struct none[2] = {0};
+  if (imitates("no-privileges") && syscall(SYS_capset, &header, none) != 0) abort();
 }
 
 static int fail(int number) {
