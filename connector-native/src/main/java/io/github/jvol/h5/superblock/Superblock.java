@@ -33,7 +33,7 @@ public final class Superblock implements AddressSpace.Origin {
 
   /** Gives as many of some bytes as a file has. */
   public interface Source {
-    /** Returns a new buffer over an array, from its start. */
+    /** Returns a buffer that has them from its start to its limit. */
     ByteBuffer read(long position, int count);
   }
 
@@ -105,7 +105,9 @@ public final class Superblock implements AddressSpace.Origin {
   }
 
   private static Cursor cursor(ByteBuffer read, Sizes sizes, long position) {
-    return new Cursor(read.array(), sizes, WHAT, position).slice(read.limit());
+    byte[] bytes = new byte[read.limit()];
+    read.get(0, bytes);
+    return new Cursor(bytes, sizes, WHAT, position);
   }
 
   private static int width(Cursor in) {
