@@ -32,6 +32,7 @@ final class LinkedScope extends FrozenScope {
   private final ResolvedLocation target;
   private final FileIdentity identity;
   private final Epoch epoch;
+  private final boolean live;
   private volatile Pin pin;
 
   /** The file's newest epoch when this one was last found to be in it. */
@@ -54,7 +55,8 @@ final class LinkedScope extends FrozenScope {
     epoch = pin.epoch;
     newest = epoch;
     open = new Open(store, pinned.view());
-    mayGrow = pinned.view().isLive();
+    live = pinned.view().isLive();
+    mayGrow = live;
     users = 1;
   }
 
@@ -185,6 +187,9 @@ final class LinkedScope extends FrozenScope {
       pin = latest;
       outdated = false;
       return true;
+    }
+    if (live) {
+      return true; // Each flush of its writer makes another epoch, and yet the view goes on.
     }
     Epoch now = store.latest().epoch();
     if (!Epochs.same(now, newest)) {

@@ -71,7 +71,7 @@ public final class JsonNotation {
       parts.put("file", reference.file().toString());
     }
     String path = reference.file() == null ? pathOf(reference.target()) : null;
-    parts.put("object", path != null ? path : "#" + reference.target());
+    parts.put("object", path != null ? path : reference.target().toString());
     if (reference.region() != null) {
       parts.put("region", describe(reference.region()));
     }
