@@ -21,6 +21,10 @@
       <artifactId>jvol-collective</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connectors</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>

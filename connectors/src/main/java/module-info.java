@@ -13,6 +13,7 @@ module io.github.jvol.connectors {
 
   exports io.github.jvol.connectors.chunk;
   exports io.github.jvol.connectors.disk;
+  exports io.github.jvol.connectors.foreign;
   exports io.github.jvol.connectors.forward;
   exports io.github.jvol.connectors.kv;
   exports io.github.jvol.connectors.objects;

@@ -8,6 +8,7 @@ module io.github.jvol.tck {
   requires com.fasterxml.jackson.databind;
   requires com.google.common;
   requires io.github.jvol.collective;
+  requires io.github.jvol.connectors;
   requires java.management;
   requires jdk.management;
 

@@ -114,7 +114,7 @@ public final class Attributes {
   private void put(
       String name, Datatype type, @Nullable Token namedType, Shape shape, Memory values) {
     Name given = Names.checked(Name.of(name), "an attribute's name");
-    owner.scope.require(type);
+    owner.scope.requireAttribute(given, type, shape);
     if (shape.canGrow()) {
       throw new InvalidException("an attribute cannot grow, but its shape is " + shape);
     }
@@ -227,6 +227,7 @@ public final class Attributes {
         () -> {
           Name old = get(from).storedName();
           Name next = Names.checked(Name.of(to), "an attribute's name");
+          owner.scope.limits().checkAttributeName(next);
           if (contains(to)) {
             throw new AlreadyExistsException("there is already an attribute '" + to + "'");
           }

@@ -22,6 +22,7 @@ import io.github.jvol.type.Datatype;
 import io.github.jvol.type.ReferenceType;
 import io.github.jvol.type.SequenceType;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,6 +33,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,8 @@ import org.jspecify.annotations.Nullable;
  * any.
  */
 final class Copier {
+  private static final int MOST_LISTED = 20;
+
   private final Node source;
   private final Scope target;
   private final CopyOptions options;
@@ -55,6 +59,7 @@ final class Copier {
   private final Map<Token, Place> parked = new HashMap<>();
 
   private final Set<Token> started = new HashSet<>();
+  private final List<JvolException> refusals = new ArrayList<>();
   private long lostReferences;
 
   Copier(Node source, Scope target, CopyOptions options) {
@@ -74,11 +79,52 @@ final class Copier {
     while (!waiting.isEmpty()) {
       Node node = waiting.remove();
       budget.charge(node);
-      try {
-        survey(node, waiting);
-      } catch (JvolException e) {
-        throw target.locate(e, node.path());
+      check(node::path, () -> survey(node, waiting));
+      if (!target.takesAnyAttribute()) {
+        surveyAttributes(node);
       }
+    }
+    if (!refusals.isEmpty()) {
+      throw refusals.size() == 1 ? refusals.get(0) : listed(refusals);
+    }
+  }
+
+  /** Goes on past what the target cannot hold, so that the user learns of all of it at once. */
+  private void check(Supplier<String> path, Runnable check) {
+    try {
+      check.run();
+    } catch (JvolException e) {
+      RuntimeException located = target.locate(e, path.get());
+      if (!(located instanceof UnsupportedException refusal)) {
+        throw located;
+      }
+      refusals.add(refusal);
+    }
+  }
+
+  private static UnsupportedException listed(List<JvolException> refusals) {
+    String list =
+        refusals.stream()
+            .limit(MOST_LISTED)
+            .map(refusal -> refusal.path().orElse("") + ": " + refusal.reason())
+            .collect(Collectors.joining("; "));
+    return new UnsupportedException(
+        refusals.size()
+            + " things cannot be copied: "
+            + list
+            + (refusals.size() > MOST_LISTED ? "; ..." : ""),
+        refusals.get(0));
+  }
+
+  private void surveyAttributes(Node node) {
+    Attributes attributes = node.attributes();
+    for (Name name : attributes.storedNames(attributes.ownOrder())) {
+      check(
+          () -> node.path() + "@" + name,
+          () -> {
+            AttributeData data = attributes.get(name).data();
+            target.requireAttribute(name, data.values().type(), data.shape());
+          });
     }
   }
 
@@ -93,10 +139,12 @@ final class Copier {
       List<NamedLink> own = group.links(group.ownOrder());
       links.put(group.token(), own);
       for (NamedLink link : own) {
+        Supplier<String> path = () -> Names.join(group.path(), link.name());
+        check(path, () -> target.limits().checkLinkName(link.name()));
         if (!(link.link() instanceof Link.Hard hard)) {
-          Links.checked(target, link.link());
+          check(path, () -> Links.checked(target, link.link()));
         } else if (objects.containsKey(hard.target())) {
-          target.require(Capability.HARD_LINKS);
+          check(path, () -> target.require(Capability.HARD_LINKS));
         } else {
           Node child = PathResolver.follow(group.handle, link.name(), hard);
           objects.put(hard.target(), child);
@@ -215,7 +263,8 @@ final class Copier {
   private void park(StoreTransaction transaction, Token object, Handle group) {
     Node node = objects.get(object);
     if (node != null && !copies.containsKey(object) && !started.contains(object)) {
-      Place holder = new Place(group, Name.of("." + UUID.randomUUID()), null);
+      Place holder =
+          new Place(group, Name.of("x" + UUID.randomUUID().toString().replace("-", "")), null);
       create(transaction, node, holder);
       parked.put(object, holder);
     }
@@ -235,11 +284,7 @@ final class Copier {
       AttributeData translated =
           new AttributeData(
               data.shape(), translate(data.values()), namedType(data.namedType(), type));
-      copy.apply(
-          transaction -> {
-            target.require(type);
-            transaction.putAttribute(copy.token, name, translated);
-          });
+      copy.apply(transaction -> transaction.putAttribute(copy.token, name, translated));
     }
   }
 

@@ -285,6 +285,7 @@ public final class Dataset extends Values implements Node {
             "only a chunked dataset can be resized, and this one is " + info.layout());
       }
       handle.scope.require(Capability.RESIZE);
+      handle.scope.limits().checkShape(next);
       DatasetSpec.checkSize(info.type(), next);
       handle.apply(transaction -> transaction.resize(handle.token, next));
     }

@@ -43,7 +43,7 @@ final class DatasetCopy {
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
     this.source = source;
     from = source.info();
-    target.require(from.type());
+    target.require(from.type(), from.shape());
     Filters installed = target.file.target().request().filters();
     decodable = from.filters().stream().allMatch(step -> installed.find(step.id()).isPresent());
     List<FilterSpec> wanted = options.filters();

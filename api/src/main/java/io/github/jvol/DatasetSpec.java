@@ -178,7 +178,7 @@ public final class DatasetSpec {
   /** Checks everything against the group's file, and leaves nothing open. */
   DatasetInfo resolve(Handle group) {
     Scope scope = group.scope;
-    scope.require(type);
+    scope.require(type, shape);
     checkSize(type, shape);
     boolean needsChunks = shape.canGrow() || !filters.isEmpty();
     Layout chosen = layout != null ? layout : needsChunks ? Layout.CHUNKED : Layout.CONTIGUOUS;

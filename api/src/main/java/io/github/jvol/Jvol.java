@@ -1,6 +1,7 @@
 package io.github.jvol;
 
 import io.github.jvol.spi.Capability;
+import io.github.jvol.spi.Descriptor;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -35,7 +36,11 @@ public final class Jvol {
 
   /** Opens a file for reading and changing. Others are only kept out during a transaction. */
   public static JvolFile edit(Location location) {
-    return JvolFile.open(writable(location, true), true);
+    ResolvedLocation target = writable(location, true);
+    if (!target.capabilities().contains(Capability.WRITE)) {
+      throw target.locate(Descriptor.createOnlyRefusal(), null);
+    }
+    return JvolFile.open(target, true);
   }
 
   /** See {@link #edit(Location)}. */
@@ -48,7 +53,11 @@ public final class Jvol {
     return edit(Location.of(path));
   }
 
-  /** Creates an empty file, unless the name is taken. */
+  /**
+   * Creates an empty file, unless the name is taken. With a {@linkplain Location#canCreate
+   * create-only} connector it appears when its one transaction commits, or when it is closed
+   * without having begun one.
+   */
   public static JvolFile create(Location location) {
     return JvolFile.create(writable(location, false), false, null);
   }
@@ -126,7 +135,7 @@ public final class Jvol {
 
   private static ResolvedLocation writable(Location location, boolean existing) {
     ResolvedLocation target = ResolvedLocation.of(location, existing);
-    if (!target.capabilities().contains(Capability.WRITE)) {
+    if (!target.canCreate()) {
       throw target.locate(Capability.WRITE.refusal(), null);
     }
     return target;

@@ -8,9 +8,12 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
+import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
 import io.github.jvol.spi.Capability;
+import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
@@ -28,10 +31,18 @@ import org.jspecify.annotations.Nullable;
 /** An open file: a sequence of immutable epochs, and the way to add one. It is thread-safe. */
 public final class JvolFile implements AutoCloseable {
   final LinkedFiles linked = new LinkedFiles(this);
+  final Limits limits;
 
   private final ResolvedLocation target;
   private final Set<Capability> capabilities;
   private final boolean writable;
+
+  /** Whether this handle makes a file of a create-only connector. */
+  private final boolean createOnly;
+
+  /** Whether a file of that kind has had its one transaction. */
+  private final AtomicBoolean begun = new AtomicBoolean();
+
   private final Set<EpochScope> snapshots = ConcurrentHashMap.newKeySet();
 
   /** The stores of files that backups have displaced, for the objects that came from them. */
@@ -49,6 +60,8 @@ public final class JvolFile implements AutoCloseable {
     this.store = store;
     this.writable = writable;
     capabilities = target.capabilities();
+    limits = target.limits();
+    createOnly = writable && !capabilities.contains(Capability.WRITE);
     current = new EpochScope(this, store, Pin.latest(identity, store));
   }
 
@@ -68,10 +81,16 @@ public final class JvolFile implements AutoCloseable {
           if (content != null) {
             file.update(content);
           }
-          target.run(store::publish);
-          file.identity = FileIdentity.of(target);
-          file.current.pin.pins.answerTo(file.identity, file.current.epoch.history());
+          if (!file.createOnly) {
+            file.publish();
+          }
         });
+  }
+
+  private void publish() {
+    target.run(store::publish);
+    identity = FileIdentity.of(target);
+    current.pin.pins.answerTo(identity, current.epoch.history());
   }
 
   /** Wraps a store and prepares it; if that fails, the store is closed. */
@@ -84,9 +103,9 @@ public final class JvolFile implements AutoCloseable {
     Runnable closer = store::close;
     try {
       JvolFile file = target.call(() -> new JvolFile(target, identity, store, writable));
-      closer = file::close;
+      closer = file::release;
       Optional<Long> retain = target.request().option(Options.RETAIN);
-      if (writable && retain.isPresent() && retain.get() != store.retention()) {
+      if (writable && !file.createOnly && retain.isPresent() && retain.get() != store.retention()) {
         target.run(() -> store.retain(retain.get()));
       }
       preparation.accept(file);
@@ -171,7 +190,7 @@ public final class JvolFile implements AutoCloseable {
       }
     }
     Store old = store;
-    Store opened = target.open(writable);
+    Store opened = target.open(writable && !createOnly);
     displaced.add(old);
     store = opened;
     identity = backup.identity;
@@ -289,6 +308,9 @@ public final class JvolFile implements AutoCloseable {
     return call(
         () -> {
           checkWritable();
+          if (createOnly && begun.getAndSet(true)) {
+            throw Descriptor.createOnlyRefusal();
+          }
           TransactionScope scope = new TransactionScope(this, store.begin());
           transaction.set(scope);
           if (isClosed()) {
@@ -306,6 +328,9 @@ public final class JvolFile implements AutoCloseable {
   long commit(TransactionScope scope) {
     EpochScope from = current;
     StoreView view = target.call(scope::commit);
+    if (createOnly) {
+      return publishMade(from);
+    }
     // The epoch exists now, so nothing below may make the caller think that the commit failed.
     try {
       Pin.Pinned committed = Pin.of(identity, from.store, view);
@@ -322,6 +347,20 @@ public final class JvolFile implements AutoCloseable {
     return view.epoch().number();
   }
 
+  /** Publishes a file of a create-only connector, and moves to what its readers will find. */
+  private long publishMade(EpochScope from) {
+    publish();
+    return target.call(
+        () -> {
+          try {
+            return advance(from, pinLatest()).number();
+          } catch (JvolException e) {
+            throw new UnknownOutcomeException(
+                "the file was published, but cannot be read: " + e.reason(), e);
+          }
+        });
+  }
+
   /**
    * Refreshes, and drops all but the newest epochs so that their space is reused. An epoch that
    * this process has open, as a snapshot or as a handle's root, is kept with all after it.
@@ -334,6 +373,9 @@ public final class JvolFile implements AutoCloseable {
     return call(
         () -> {
           checkWritable();
+          if (createOnly) {
+            throw Descriptor.createOnlyRefusal();
+          }
           if (keep < 1) {
             throw new InvalidException("at least 1 epoch must be kept, not " + keep);
           }
@@ -356,6 +398,16 @@ public final class JvolFile implements AutoCloseable {
   /** Closes the file and its snapshots, and discards an open transaction. Twice does no harm. */
   @Override
   public void close() {
+    try {
+      if (createOnly && !begun.get() && !isClosed()) {
+        update(root -> {});
+      }
+    } finally {
+      release();
+    }
+  }
+
+  private void release() {
     if (closed.getAndSet(true)) {
       return;
     }

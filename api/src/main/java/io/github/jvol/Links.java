@@ -20,6 +20,7 @@ final class Links {
 
   /** Checks that a scope can take a new link. */
   static Link checked(Scope scope, Link link) {
+    scope.limits().checkLink(link);
     if (link instanceof Link.Hard hard) {
       scope.require(Capability.HARD_LINKS);
       scope.read(hard.target().toString(), view -> view.object(hard.target()));

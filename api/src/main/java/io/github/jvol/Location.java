@@ -4,6 +4,7 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.internal.Internals;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
+import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Request;
 import java.io.File;
@@ -156,6 +157,22 @@ public final class Location {
   /** Returns what the connector that would create this file can do; for a stack, what all can. */
   public Set<Capability> capabilities() {
     return ResolvedLocation.of(this, false).capabilities();
+  }
+
+  /**
+   * Tells whether files can be created, replaced and deleted here. Without {@link Capability#WRITE}
+   * the location is then create-only: a file gets one transaction, and appears when that commits.
+   */
+  public boolean canCreate() {
+    return ResolvedLocation.of(this, false).canCreate();
+  }
+
+  /**
+   * Returns what the connector that would create this file cannot store; for a stack, what any
+   * cannot.
+   */
+  public Limits limits() {
+    return ResolvedLocation.of(this, false).limits();
   }
 
   /**

@@ -99,11 +99,34 @@ final class PathResolver {
     if (create) {
       names.forEach(name -> Names.checked(name, "a name"));
     }
-    for (Name name : names.subList(0, names.size() - 1)) {
-      Place place = look(group, name);
-      group = place.link() == null && create ? createGroup(place) : asGroup(follow(place));
+    for (int i = 0; ; i++) {
+      Place place = look(group, names.get(i));
+      if (create && place.link() == null) {
+        return makeWay(place, names.subList(i, names.size()));
+      }
+      if (i == names.size() - 1) {
+        return place;
+      }
+      group = asGroup(follow(place));
     }
-    return look(group, names.get(names.size() - 1));
+  }
+
+  /**
+   * Makes groups of all the names but the last, starting at a free place, unless any of them is
+   * refused.
+   */
+  private static Place makeWay(Place free, List<Name> names) {
+    Scope scope = free.group().scope;
+    try {
+      names.forEach(scope.limits()::checkLinkName);
+    } catch (JvolException e) {
+      throw scope.locate(e, free.path());
+    }
+    Place place = free;
+    for (Name name : names.subList(1, names.size())) {
+      place = new Place(createGroup(place), name, null);
+    }
+    return place;
   }
 
   static Handle createGroup(Place place) {

@@ -7,6 +7,7 @@ import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Request;
@@ -113,6 +114,16 @@ record ResolvedLocation(
       all.retainAll(level.descriptor.capabilities());
     }
     return Collections.unmodifiableSet(all);
+  }
+
+  /** Tells whether every connector of the stack makes files, with epochs or without. */
+  boolean canCreate() {
+    return (descriptor.isCreateOnly() || descriptor.capabilities().contains(Capability.WRITE))
+        && (inner == null || inner.canCreate());
+  }
+
+  Limits limits() {
+    return inner == null ? descriptor.limits() : descriptor.limits().and(inner.limits());
   }
 
   Request.Inner innermost() {

@@ -2,7 +2,9 @@ package io.github.jvol;
 
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Name;
+import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Capability;
+import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
@@ -78,8 +80,38 @@ abstract class Scope {
     }
   }
 
-  /** Checks that the connector can store a type. */
+  final Limits limits() {
+    return file.limits;
+  }
+
+  /** Checks that the connector can store a dataset. */
+  final void require(Datatype type, Shape shape) {
+    require(type);
+    limits().checkShape(shape);
+  }
+
+  /** Checks that the connector can store the type of a dataset or a named type. */
   final void require(Datatype type) {
+    requireSlots(type);
+    limits().checkType(type);
+  }
+
+  /** Checks that the connector can store an attribute. */
+  final void requireAttribute(Name name, Datatype type, Shape shape) {
+    requireSlots(type);
+    limits().checkAttributeName(name);
+    limits().checkAttributeType(type);
+    limits().checkShape(shape);
+  }
+
+  /** Tells whether {@link #requireAttribute} passes everything. */
+  final boolean takesAnyAttribute() {
+    return can(Capability.VARIABLE_LENGTH)
+        && can(Capability.REFERENCES)
+        && limits().descriptions().isEmpty();
+  }
+
+  private void requireSlots(Datatype type) {
     if (!type.isPlain()) {
       if (type.contains(
           part -> part instanceof SequenceType || part instanceof StringType.Variable)) {

@@ -13,7 +13,7 @@ import java.util.Set;
  * <p>Rules 15.1 to 15.11.
  */
 public enum Capability {
-  /** Creating, changing and deleting files, with epochs. */
+  /** Creating, changing and deleting files, with epochs. {@link Descriptor#createOnly} is less. */
   WRITE,
   /** Files outlive the process, and several processes can share them. */
   PERSISTENCE,

@@ -1,6 +1,7 @@
 package io.github.jvol.spi;
 
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.error.UnsupportedException;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,6 +16,8 @@ public final class Descriptor {
   private final Set<Capability> capabilities;
   private final List<Option<?>> options;
   private final boolean stacking;
+  private final boolean createOnly;
+  private final Limits limits;
 
   private Descriptor(
       int spiVersion,
@@ -23,14 +26,23 @@ public final class Descriptor {
       String summary,
       Set<Capability> capabilities,
       List<Option<?>> options,
-      boolean stacking) {
+      boolean stacking,
+      boolean createOnly,
+      Limits limits) {
     this.spiVersion = spiVersion;
     this.name = name;
     this.version = version;
     this.summary = summary;
-    this.capabilities = capabilities;
+    Set<Capability> sorted = EnumSet.noneOf(Capability.class);
+    sorted.addAll(capabilities);
+    if (createOnly) {
+      sorted.remove(Capability.WRITE);
+    }
+    this.capabilities = Collections.unmodifiableSet(sorted);
     this.options = options;
     this.stacking = stacking;
+    this.createOnly = createOnly;
+    this.limits = limits;
   }
 
   /**
@@ -48,7 +60,8 @@ public final class Descriptor {
               + name
               + "'");
     }
-    return new Descriptor(spiVersion, name, version, summary, Set.of(), List.of(), false);
+    return new Descriptor(
+        spiVersion, name, version, summary, Set.of(), List.of(), false, false, Limits.NONE);
   }
 
   /** Returns the version of the jar that holds a class, or "dev" if it has none. */
@@ -62,15 +75,23 @@ public final class Descriptor {
 
   /** Returns this descriptor with those capabilities. */
   public Descriptor withCapabilities(Set<Capability> declared) {
-    Set<Capability> sorted = EnumSet.noneOf(Capability.class);
-    sorted.addAll(declared);
+
     return new Descriptor(
-        spiVersion, name, version, summary, Collections.unmodifiableSet(sorted), options, stacking);
+        spiVersion, name, version, summary, declared, options, stacking, createOnly, limits);
   }
 
   /** Returns this descriptor with options of its own, beside {@link Options#COMMON}. */
   public Descriptor withOptions(Option<?>... own) {
-    return new Descriptor(spiVersion, name, version, summary, capabilities, List.of(own), stacking);
+    return new Descriptor(
+        spiVersion,
+        name,
+        version,
+        summary,
+        capabilities,
+        List.of(own),
+        stacking,
+        createOnly,
+        limits);
   }
 
   /**
@@ -78,7 +99,39 @@ public final class Descriptor {
    * through {@link Request#inner}. A stack can do what all its connectors can.
    */
   public Descriptor stacking() {
-    return new Descriptor(spiVersion, name, version, summary, capabilities, options, true);
+    return new Descriptor(
+        spiVersion, name, version, summary, capabilities, options, true, createOnly, limits);
+  }
+
+  /**
+   * Returns this descriptor for a connector that makes a file in one transaction, publishes it
+   * whole and never changes it. It can replace and delete files, but does not have {@link
+   * Capability#WRITE}.
+   *
+   * <p>The API calls {@code create}, {@code begin}, {@code commit} and {@code publish} once each,
+   * and then takes the file from {@link Store#latest}. The file has that one epoch, whose history
+   * and tokens need not be those of the transaction. Rules 23.1 to 23.7.
+   */
+  public Descriptor createOnly() {
+    return new Descriptor(
+        spiVersion, name, version, summary, capabilities, options, stacking, true, limits);
+  }
+
+  /**
+   * Returns this descriptor for a format that cannot store everything. A stack has the limits of
+   * all its connectors.
+   */
+  public Descriptor withLimits(Limits declared) {
+    return new Descriptor(
+        spiVersion, name, version, summary, capabilities, options, stacking, createOnly, declared);
+  }
+
+  /**
+   * Returns the error for a change to a file of a {@linkplain #createOnly create-only} connector.
+   */
+  public static UnsupportedException createOnlyRefusal() {
+    return new UnsupportedException(
+        "the connector is create-only: a file is made in one transaction, and can then be replaced but not changed");
   }
 
   /** Returns the version of the SPI that the connector was compiled against. */
@@ -109,6 +162,16 @@ public final class Descriptor {
   /** Returns the connector's own options. */
   public List<Option<?>> options() {
     return options;
+  }
+
+  /** Tells whether the connector makes files, but never changes one. */
+  public boolean isCreateOnly() {
+    return createOnly;
+  }
+
+  /** Returns what the connector cannot store. */
+  public Limits limits() {
+    return limits;
   }
 
   /** Tells whether the connector sits on another. */

@@ -2,9 +2,11 @@ package io.github.jvol.tck;
 
 import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.rules.AttributeRules;
+import io.github.jvol.tck.rules.CallbackRules;
 import io.github.jvol.tck.rules.CapabilityRules;
 import io.github.jvol.tck.rules.ClosingRules;
 import io.github.jvol.tck.rules.CollectiveRules;
+import io.github.jvol.tck.rules.CreateOnlyRules;
 import io.github.jvol.tck.rules.DatasetRules;
 import io.github.jvol.tck.rules.DatatypeRules;
 import io.github.jvol.tck.rules.EpochRules;
@@ -12,6 +14,7 @@ import io.github.jvol.tck.rules.ErrorRules;
 import io.github.jvol.tck.rules.FileRules;
 import io.github.jvol.tck.rules.GroupRules;
 import io.github.jvol.tck.rules.HashingRules;
+import io.github.jvol.tck.rules.LimitRules;
 import io.github.jvol.tck.rules.LinkRules;
 import io.github.jvol.tck.rules.ObjectRules;
 import io.github.jvol.tck.rules.ProcessRules;
@@ -129,4 +132,13 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class Ranks extends CollectiveRules {}
+
+  @Nested
+  final class CreateOnly extends CreateOnlyRules {}
+
+  @Nested
+  final class DeclaredLimits extends LimitRules {}
+
+  @Nested
+  final class Callbacks extends CallbackRules {}
 }

@@ -47,7 +47,7 @@ class ModuleBoundariesTest {
           Map.entry("collective", "spi api"),
           Map.entry("mpi", "spi"),
           Map.entry("concat", "spi api connectors"),
-          Map.entry("tck", "spi api collective"),
+          Map.entry("tck", "spi api connectors collective"),
           Map.entry(
               "tools",
               "spi api connectors connector-native connector-subfiling connector-daos-sim"

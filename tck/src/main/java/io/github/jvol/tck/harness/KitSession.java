@@ -86,11 +86,15 @@ public final class KitSession implements AutoCloseable {
 
   private void checkApplies(Rule rule) {
     Set<Capability> declared = plan.location().capabilities();
-    assumeTrue(!rule.writes() || declared.contains(WRITE), "the connector is read-only");
+    boolean creates = plan.location().canCreate();
+    assumeTrue(!rule.writes() || creates, "the connector is read-only");
+    assumeTrue(
+        !rule.writes() || !rule.edits() || declared.contains(WRITE),
+        "the connector is create-only");
     for (Capability needed : rule.needs()) {
       assumeTrue(declared.contains(needed), "the connector lacks the capability " + needed);
     }
-    if (declared.contains(WRITE) && !prepared.getAndSet(true)) {
+    if (creates && !prepared.getAndSet(true)) {
       prepareFolder();
     }
   }

@@ -20,4 +20,10 @@ public @interface Rule {
 
   /** Whether the rule applies only to a connector that writes. */
   boolean writes() default true;
+
+  /**
+   * Whether a rule that writes also changes a file after its first commit, which a create-only
+   * connector cannot.
+   */
+  boolean edits() default true;
 }

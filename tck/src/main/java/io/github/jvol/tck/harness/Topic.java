@@ -1,5 +1,6 @@
 package io.github.jvol.tck.harness;
 
+import io.github.jvol.CopyOptions;
 import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
@@ -8,10 +9,13 @@ import io.github.jvol.Transaction;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
+import io.github.jvol.spi.StoreTransaction;
+import io.github.jvol.spi.StoreView;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +49,21 @@ public abstract class Topic {
   /** Tells whether the connector declares a capability. */
   public final boolean can(Capability capability) {
     return plan().location().capabilities().contains(capability);
+  }
+
+  /** Tells whether the connector makes files. */
+  public final boolean canCreate() {
+    return plan().location().canCreate();
+  }
+
+  /** Tells whether it makes files, but never changes one. */
+  public final boolean isCreateOnly() {
+    return canCreate() && !can(Capability.WRITE);
+  }
+
+  /** Returns what the connector's limits allow. */
+  public final Storable storable() {
+    return new Storable(plan().location().limits());
   }
 
   /** Returns the start of a name that no file has yet. */
@@ -87,17 +106,37 @@ public abstract class Topic {
   /** Makes a file, and commits a first change to it with {@link #change}. */
   public final Location roundTrip(Consumer<Group> changes, Consumer<Group> check) {
     Location file = freshUnsynced();
-    Jvol.create(file).close();
-    change(file, changes, check);
+    if (isCreateOnly()) {
+      commit(file, () -> Jvol.create(file), changes, check);
+    } else {
+      Jvol.create(file).close();
+      change(file, changes, check);
+    }
     return file;
   }
 
   /**
    * Commits a change to a closed file. It checks the result three times: in the transaction, in the
-   * commit's view, and after closing and reopening, when nothing can come from a handle's memory.
+   * commit's view, and after closing and reopening, when nothing can come from a handle's memory. A
+   * create-only connector's file is replaced by a copy with the change.
    */
   public final void change(Location file, Consumer<Group> changes, Consumer<Group> check) {
-    try (JvolFile writer = Jvol.edit(file)) {
+    if (!isCreateOnly()) {
+      commit(file, () -> Jvol.edit(file), changes, check);
+      return;
+    }
+    Consumer<Group> copy =
+        root -> {
+          try (JvolFile old = Jvol.open(file)) {
+            root.copyContent(old.root(), CopyOptions.defaults());
+          }
+        };
+    commit(file, () -> Jvol.replace(file), copy.andThen(changes), check);
+  }
+
+  private static void commit(
+      Location file, Supplier<JvolFile> opener, Consumer<Group> changes, Consumer<Group> check) {
+    try (JvolFile writer = opener.get()) {
       writer.update(
           changes.andThen(
               root -> RuleChecks.during("in the transaction", () -> check.accept(root))));
@@ -106,6 +145,19 @@ public abstract class Topic {
     try (JvolFile reader = Jvol.open(file)) {
       RuleChecks.during("after reopening", () -> check.accept(reader.root()));
     }
+  }
+
+  /**
+   * Makes a closed file with the connector's own callbacks, and returns a view of it from another
+   * handle.
+   */
+  public final StoreView madeDirectly(Consumer<StoreTransaction> content) {
+    Location file = freshUnsynced();
+    try (Store store = Direct.create(file, false)) {
+      Direct.commit(store, content);
+      store.publish();
+    }
+    return store(file, false).latest();
   }
 
   /** Opens a file for reading. */

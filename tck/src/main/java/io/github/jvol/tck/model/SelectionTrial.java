@@ -100,7 +100,8 @@ public final class SelectionTrial {
             .map(dim -> random.nextLong((dim + 1) / (rank > 3 ? 2 : 3) + 1, dim + 2))
             .map(side -> Math.max(1, side - 1))
             .toArray();
-    Datatype type = TYPES.get(random.nextInt(TYPES.size()));
+    List<Datatype> types = TYPES.stream().filter(topic.storable()::dataset).toList();
+    Datatype type = types.get(random.nextInt(types.size()));
     DatasetSpec spec = DatasetSpec.of(type, dims).fill(FILL);
     String text = "create " + type + Arrays.toString(dims) + ", fill " + FILL + ", ";
     if (layout < 2) {
@@ -138,10 +139,18 @@ public final class SelectionTrial {
             .map(one -> IntStream.generate(() -> FILL).limit(one.count()).toArray())
             .toList();
     try (JvolFile file = Jvol.create(location)) {
-      file.update(root -> play(root, 0, cases, arrays));
+      file.update(
+          root -> {
+            play(root, 0, cases, arrays);
+            if (topic.isCreateOnly()) {
+              play(root, 1, cases, arrays);
+            }
+          });
     }
-    try (JvolFile file = Jvol.edit(location)) {
-      file.update(root -> play(root, 1, cases, arrays));
+    if (!topic.isCreateOnly()) {
+      try (JvolFile file = Jvol.edit(location)) {
+        file.update(root -> play(root, 1, cases, arrays));
+      }
     }
     try (JvolFile file = Jvol.open(location)) {
       play(file.root(), 2, cases, arrays);

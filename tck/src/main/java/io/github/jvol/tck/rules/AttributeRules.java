@@ -3,8 +3,8 @@ package io.github.jvol.tck.rules;
 import static io.github.jvol.spi.Capability.CREATION_ORDER;
 import static io.github.jvol.spi.Capability.NAMED_TYPES;
 import static io.github.jvol.type.Datatypes.FLOAT64;
+import static io.github.jvol.type.Datatypes.INT16;
 import static io.github.jvol.type.Datatypes.INT32;
-import static io.github.jvol.type.Datatypes.INT8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -18,12 +18,9 @@ import io.github.jvol.Order;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Name;
-import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Shape;
-import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
@@ -38,7 +35,7 @@ import java.util.stream.Stream;
 
 /** Section 5: attributes. */
 public abstract class AttributeRules extends Topic {
-  @Rule("5.1")
+  @Rule(value = "5.1", edits = false)
   void everyObjectHasItsOwnAttributes() {
     List<String> paths =
         can(NAMED_TYPES) ? List.of("/", "g", "g/d", "t") : List.of("/", "g", "g/d");
@@ -46,7 +43,7 @@ public abstract class AttributeRules extends Topic {
         root -> {
           root.createDataset("g/d", new int[] {1});
           if (can(NAMED_TYPES)) {
-            root.createNamedType("t", INT8);
+            root.createNamedType("t", INT16);
           }
           paths.forEach(path -> root.get(path).attributes().put("g", paths.indexOf(path)));
         },
@@ -61,24 +58,31 @@ public abstract class AttributeRules extends Topic {
         });
   }
 
-  @Rule("5.2")
+  @Rule(value = "5.2", edits = false)
   void attributeKeepsItsShape() {
     List<Shape> shapes =
-        List.of(
-            Shape.SCALAR, Shape.NULL, Shape.of(1), Shape.of(0), Shape.of(3, 0), Shape.of(2, 3, 4));
+        Stream.of(
+                Shape.SCALAR,
+                Shape.NULL,
+                Shape.of(1),
+                Shape.of(0),
+                Shape.of(3, 0),
+                Shape.of(2, 3, 4))
+            .filter(storable()::shape)
+            .toList();
     roundTrip(
         root ->
             shapes.forEach(
                 shape ->
                     root.attributes()
                         .put(
-                            shape.toString(),
+                            "s" + shapes.indexOf(shape),
                             INT32,
                             shape,
                             Memory.of(RuleChecks.ramp(5, (int) shape.count())))),
         root -> {
           for (Shape shape : shapes) {
-            Attribute attribute = root.attributes().get(shape.toString());
+            Attribute attribute = root.attributes().get("s" + shapes.indexOf(shape));
             assertEquals(shape, attribute.shape());
             assertArrayEquals(
                 RuleChecks.ramp(5, (int) shape.count()), attribute.readInts(), shape.toString());
@@ -86,7 +90,7 @@ public abstract class AttributeRules extends Topic {
         });
   }
 
-  @Rule("5.3")
+  @Rule(value = "5.3", edits = false)
   void puttingReplacesTypeShapeAndValue() {
     Location file = fileWith(root -> root.attributes().put("a", new int[] {1, 2, 3}));
     for (double[] values : List.of(new double[] {0.5}, new double[300], new double[] {1.5, 2.5})) {
@@ -101,9 +105,9 @@ public abstract class AttributeRules extends Topic {
     }
   }
 
-  @Rule("5.4")
+  @Rule(value = "5.4", edits = false)
   void renamingKeepsTheValue() {
-    String longer = "a much longer name than before";
+    String longer = "amuchlongernamethanbefore";
     change(
         fileWith(root -> root.attributes().put("old", new int[] {1, 2})),
         root -> root.attributes().rename("old", longer),
@@ -114,7 +118,7 @@ public abstract class AttributeRules extends Topic {
         });
   }
 
-  @Rule("5.5")
+  @Rule(value = "5.5", edits = false)
   void removingLeavesTheOthers() {
     change(
         fileWith(
@@ -129,37 +133,27 @@ public abstract class AttributeRules extends Topic {
         });
   }
 
-  @Rule("5.6")
+  @Rule(value = "5.6", edits = false)
   void namesAreKeptByteForByte() {
     List<String> names =
-        Stream.concat(GroupRules.AWKWARD_NAMES.stream(), Stream.of("a/b", "/", ".")).toList();
-    Location file =
-        roundTrip(
-            root -> names.forEach(name -> root.attributes().put(name, names.indexOf(name))),
-            root -> {
-              RuleChecks.sameMembers(names, root.attributes().names(), "the attributes");
-              names.forEach(
-                  name -> assertEquals(names.indexOf(name), root.attributes().get(name).readInt()));
-            });
-    try (Store store = Direct.open(file, true)) {
-      Direct.commit(
-          store,
-          draft -> {
-            Token group = draft.createGroup(draft.root(), Name.of("raw"));
-            GroupRules.RAW_NAMES.forEach(
-                name ->
-                    draft.putAttribute(
-                        group, name, new AttributeData(Shape.SCALAR, Elements.allocate(INT8, 1))));
-          });
-    }
-    StoreView view = store(file, false).latest();
-    RuleChecks.sameMembers(
-        GroupRules.RAW_NAMES,
-        view.attributeNames(Direct.child(view, "raw")),
-        "names that are not UTF-8");
+        Stream.concat(GroupRules.AWKWARD_NAMES.stream(), Stream.of("a/b", "/", "."))
+            .filter(name -> storable().attributeName(Name.of(name)))
+            .toList();
+    roundTrip(
+        root -> names.forEach(name -> root.attributes().put(name, names.indexOf(name))),
+        root -> {
+          RuleChecks.sameMembers(names, root.attributes().names(), "the attributes");
+          names.forEach(
+              name -> assertEquals(names.indexOf(name), root.attributes().get(name).readInt()));
+        });
+    List<Name> raw = GroupRules.RAW_NAMES.stream().filter(storable()::attributeName).toList();
+    AttributeData data = new AttributeData(Shape.SCALAR, Elements.allocate(INT16, 1));
+    StoreView view =
+        madeDirectly(draft -> raw.forEach(name -> draft.putAttribute(draft.root(), name, data)));
+    RuleChecks.sameMembers(raw, view.attributeNames(view.root()), "names that are not UTF-8");
   }
 
-  @Rule("5.7")
+  @Rule(value = "5.7", edits = false)
   void objectHoldsAnyNumberOfAttributes() {
     Map<String, Integer> expected = new HashMap<>();
     Consumer<Group> check =
@@ -189,7 +183,7 @@ public abstract class AttributeRules extends Topic {
     }
   }
 
-  @Rule("5.8")
+  @Rule(value = "5.8", edits = false)
   void attributeMayBeLarge() {
     Location file = fileWith(root -> root.attributes().put("small", 1));
     for (int length : List.of(16_380, 100_000, 3)) {
@@ -204,7 +198,7 @@ public abstract class AttributeRules extends Topic {
     }
   }
 
-  @Rule(value = "5.9", needs = CREATION_ORDER)
+  @Rule(value = "5.9", needs = CREATION_ORDER, edits = false)
   void attributesAreListedInCreationOrder() {
     for (int count : List.of(4, 40)) {
       List<String> names =

@@ -11,10 +11,12 @@ import static io.github.jvol.spi.Capability.RESIZE;
 import static io.github.jvol.spi.Capability.SOFT_LINKS;
 import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
 import static io.github.jvol.spi.Capability.WRITE;
+import static io.github.jvol.type.Datatypes.INT16;
 import static io.github.jvol.type.Datatypes.INT32;
-import static io.github.jvol.type.Datatypes.INT8;
+import static io.github.jvol.type.Datatypes.STRING;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.jvol.DatasetSpec;
 import io.github.jvol.Digest;
@@ -35,6 +37,7 @@ import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
+import io.github.jvol.type.ReferenceType;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.function.Executable;
@@ -49,6 +52,11 @@ public abstract class CapabilityRules extends Topic {
       Generations.checkHistory(file, 0, 1);
       return;
     }
+    if (isCreateOnly()) {
+      Jvol.create(file, Generations::advance).close();
+      CreateOnlyRules.holds(file, 1);
+      return;
+    }
     Request.Inner top = file.resolveOutermost();
     for (Executable change :
         List.<Executable>of(
@@ -61,7 +69,7 @@ public abstract class CapabilityRules extends Topic {
     }
   }
 
-  @Rule("15.2")
+  @Rule(value = "15.2", edits = false)
   void hardLinks() {
     bothWays(
         HARD_LINKS,
@@ -69,7 +77,7 @@ public abstract class CapabilityRules extends Topic {
         root -> RuleChecks.holds(root, "new", 1, 2));
   }
 
-  @Rule("15.3")
+  @Rule(value = "15.3", edits = false)
   void softLinks() {
     bothWays(
         SOFT_LINKS,
@@ -77,7 +85,7 @@ public abstract class CapabilityRules extends Topic {
         root -> RuleChecks.holds(root, "new", 1, 2));
   }
 
-  @Rule("15.4")
+  @Rule(value = "15.4", edits = false)
   void externalLinks() {
     Link link = new Link.External(Name.of("other.h5"), Name.of("/d"));
     bothWays(
@@ -86,24 +94,30 @@ public abstract class CapabilityRules extends Topic {
         root -> assertEquals(link, root.link("new")));
   }
 
-  @Rule("15.5")
+  @Rule(value = "15.5", edits = false)
   void namedTypes() {
     bothWays(
         NAMED_TYPES,
-        root -> root.createNamedType("new", INT8),
-        root -> assertEquals(INT8, root.namedType("new").type()));
+        root -> root.createNamedType("new", INT16),
+        root -> assertEquals(INT16, root.namedType("new").type()));
   }
 
-  @Rule("15.6")
+  @Rule(value = "15.6", edits = false)
   void variableLength() {
+    assumeTrue(
+        !can(VARIABLE_LENGTH) || storable().attribute(STRING),
+        "the connector's limits leave out attributes of text");
     bothWays(
         VARIABLE_LENGTH,
         root -> root.attributes().put("new", "text"),
         root -> assertEquals("text", root.attributes().get("new").readString()));
   }
 
-  @Rule("15.7")
+  @Rule(value = "15.7", edits = false)
   void references() {
+    assumeTrue(
+        !can(REFERENCES) || storable().attribute(ReferenceType.OBJECT),
+        "the connector's limits leave out attributes of references");
     bothWays(
         REFERENCES,
         root -> root.attributes().put("new", root.reference()),
@@ -111,7 +125,7 @@ public abstract class CapabilityRules extends Topic {
             assertEquals(root.reference(), root.attributes().get("new").readOne(Reference.class)));
   }
 
-  @Rule("15.8")
+  @Rule(value = "15.8", edits = false)
   void creationOrder() {
     Tracking tracking = new Tracking(false, true);
     bothWays(
@@ -120,7 +134,7 @@ public abstract class CapabilityRules extends Topic {
         root -> assertEquals(tracking, root.tracking()));
   }
 
-  @Rule("15.9")
+  @Rule(value = "15.9", edits = false)
   void filters() {
     if (can(FILTERS)) {
       Pipelines.assume(this);
@@ -134,12 +148,12 @@ public abstract class CapabilityRules extends Topic {
         root -> RuleChecks.holds(root, "new", 3, 4));
   }
 
-  @Rule("15.10")
+  @Rule(value = "15.10", edits = false)
   void resizing() {
     bothWays(RESIZE, root -> root.dataset("d").resize(1), root -> RuleChecks.holds(root, "d", 1));
   }
 
-  @Rule("15.11")
+  @Rule(value = "15.11", edits = false)
   void encodedChunks() {
     bothWays(
         ENCODED_CHUNKS,

@@ -92,22 +92,29 @@ public abstract class ClosingRules extends Topic {
 
   @Rule("13.5")
   void closingGivesBackWhatOpeningTook() {
+    Location file = generations(1);
+    Location missing = fresh();
+    leaksNothing(
+        () -> {
+          try (JvolFile handle = Jvol.edit(file)) {
+            Generations.check(handle.root(), 1);
+            handle.begin().abort();
+          }
+          RuleChecks.refused(
+              NotFoundException.class, "opening a missing file", () -> Jvol.open(missing));
+        });
+  }
+
+  static void leaksNothing(Runnable round) {
     assumeTrue(
         ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean,
         "this platform does not count open files");
     UnixOperatingSystemMXBean system =
         (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-    Location file = generations(1);
-    Location missing = fresh();
     int rounds = 30;
     long before = system.getOpenFileDescriptorCount();
     for (int i = 0; i < rounds; i++) {
-      try (JvolFile handle = Jvol.edit(file)) {
-        Generations.check(handle.root(), 1);
-        handle.begin().abort();
-      }
-      RuleChecks.refused(
-          NotFoundException.class, "opening a missing file", () -> Jvol.open(missing));
+      round.run();
     }
     long more = system.getOpenFileDescriptorCount() - before;
     assertTrue(

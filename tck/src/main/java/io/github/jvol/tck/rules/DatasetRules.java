@@ -4,11 +4,12 @@ import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
 import static io.github.jvol.spi.Capability.FILTERS;
 import static io.github.jvol.spi.Capability.RESIZE;
 import static io.github.jvol.type.Datatypes.FLOAT32;
+import static io.github.jvol.type.Datatypes.INT16;
 import static io.github.jvol.type.Datatypes.INT32;
-import static io.github.jvol.type.Datatypes.UINT16;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.DatasetSpec;
@@ -38,6 +39,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 
 /** Section 7: datasets, their extent, fill value, filters and chunks. */
@@ -52,21 +54,21 @@ public abstract class DatasetRules extends Topic {
               "chunked",
               spec -> spec.chunks(4)));
 
-  @Rule("7.1")
+  @Rule(value = "7.1", edits = false)
   void descriptionIsKept() {
     Shape growing = Shape.of(new long[] {5, 6, 2}, new long[] {Shape.UNLIMITED, 9, 2});
-    Shape shape = can(RESIZE) ? growing : Shape.of(growing.dims());
+    Shape shape = can(RESIZE) && storable().shape(growing) ? growing : Shape.of(growing.dims());
     roundTrip(
         root -> {
           LAYOUTS.forEach(
-              (name, layout) -> root.createDataset(name, layout.apply(DatasetSpec.of(UINT16, 10))));
+              (name, layout) -> root.createDataset(name, layout.apply(DatasetSpec.of(INT16, 10))));
           root.createDataset("d", DatasetSpec.of(FLOAT32, shape).chunks(7, 2, 1).fill(2.5f));
         },
         root -> {
           for (String name : LAYOUTS.keySet()) {
             Dataset dataset = root.dataset(name);
             assertEquals(
-                List.of(name, UINT16, Shape.of(10), List.of()),
+                List.of(name, INT16, Shape.of(10), List.of()),
                 List.of(
                     dataset.layout().toString(),
                     dataset.type(),
@@ -79,27 +81,35 @@ public abstract class DatasetRules extends Topic {
         });
   }
 
-  @Rule("7.2")
+  @Rule(value = "7.2", edits = false)
   void everyShapeIsAllowed() {
     long[] many = LongStream.range(0, Shape.MAX_RANK).map(d -> d % 8 == 0 ? 2 : 1).toArray();
     List<Shape> shapes =
-        List.of(
-            Shape.SCALAR, Shape.NULL, Shape.of(1), Shape.of(0), Shape.of(4, 0, 2), Shape.of(many));
+        Stream.of(
+                Shape.SCALAR,
+                Shape.NULL,
+                Shape.of(1),
+                Shape.of(0),
+                Shape.of(4, 0, 2),
+                Shape.of(many))
+            .filter(storable()::shape)
+            .toList();
     roundTrip(
         root ->
             shapes.forEach(
                 shape ->
-                    root.createDataset(shape.toString(), DatasetSpec.of(INT32, shape))
+                    root.createDataset("s" + shapes.indexOf(shape), DatasetSpec.of(INT32, shape))
                         .write(RuleChecks.ramp(3, (int) shape.count()))),
         root -> {
           for (Shape shape : shapes) {
-            assertEquals(shape, root.dataset(shape.toString()).shape());
-            RuleChecks.holds(root, shape.toString(), RuleChecks.ramp(3, (int) shape.count()));
+            assertEquals(shape, root.dataset("s" + shapes.indexOf(shape)).shape());
+            RuleChecks.holds(
+                root, "s" + shapes.indexOf(shape), RuleChecks.ramp(3, (int) shape.count()));
           }
         });
   }
 
-  @Rule("7.3")
+  @Rule(value = "7.3", edits = false)
   void unwrittenElementsAreTheFillValue() {
     for (int fill : List.of(0, -9)) {
       DatasetSpec spec =
@@ -129,7 +139,7 @@ public abstract class DatasetRules extends Topic {
     }
   }
 
-  @Rule("7.4")
+  @Rule(value = "7.4", edits = false)
   void writeChangesOnlyItsElements() {
     change(
         fileWith(
@@ -150,7 +160,7 @@ public abstract class DatasetRules extends Topic {
                 .forEach(name -> RuleChecks.holds(root, name, 5, 5, 5, 5, 0, 0, 0, 0, 2, 19)));
   }
 
-  @Rule("7.5")
+  @Rule(value = "7.5", edits = false)
   void writeTakesItsValuesBeforeItReturns() {
     roundTrip(
         root -> {
@@ -176,7 +186,7 @@ public abstract class DatasetRules extends Topic {
                 .write(RuleChecks.ramp(1, 9)));
   }
 
-  @Rule(value = "7.6", needs = RESIZE)
+  @Rule(value = "7.6", needs = RESIZE, edits = false)
   void growingKeepsCoordinates() {
     change(
         growingGrid(),
@@ -193,7 +203,7 @@ public abstract class DatasetRules extends Topic {
         });
   }
 
-  @Rule(value = "7.7", needs = RESIZE)
+  @Rule(value = "7.7", needs = RESIZE, edits = false)
   void shrinkingForgetsWhatFallsOutside() {
     Consumer<Group> shrink = root -> root.dataset("d").resize(1, 1);
     Consumer<Group> grow = root -> root.dataset("d").resize(3, 3);
@@ -236,9 +246,11 @@ public abstract class DatasetRules extends Topic {
         root -> root.names().forEach(name -> RuleChecks.holds(root, name, expected)));
   }
 
-  @Rule("7.9")
+  @Rule(value = "7.9", edits = false)
   void coordinatesHaveSixtyFourBits() {
     long far = (1L << 40) + 5;
+    assumeTrue(
+        storable().shape(Shape.of(far + 1, 3)), "the connector's limits leave out such a shape");
     Selection corners =
         Selection.points(new long[] {far, 1}, new long[] {5, 1}, new long[] {(1L << 32) + 5, 1});
     roundTrip(
@@ -253,7 +265,7 @@ public abstract class DatasetRules extends Topic {
         });
   }
 
-  @Rule("7.10")
+  @Rule(value = "7.10", edits = false)
   void datasetHoldsAnyNumberOfChunks() {
     int[] expected = RuleChecks.ramp(0, 30 * 40);
     Location file =
@@ -276,7 +288,7 @@ public abstract class DatasetRules extends Topic {
         root -> RuleChecks.holds(root, "d", expected));
   }
 
-  @Rule(value = "7.11", needs = FILTERS)
+  @Rule(value = "7.11", needs = FILTERS, edits = false)
   void filtersAreKeptAndChangeNoValue() {
     Pipelines.assume(this);
     int[] values =
@@ -306,7 +318,7 @@ public abstract class DatasetRules extends Topic {
         check);
   }
 
-  @Rule(value = "7.12", needs = ENCODED_CHUNKS)
+  @Rule(value = "7.12", needs = ENCODED_CHUNKS, edits = false)
   void storedChunksAreListed() {
     roundTrip(
         root ->
@@ -332,7 +344,8 @@ public abstract class DatasetRules extends Topic {
 
   @Rule(
       value = "7.13",
-      needs = {ENCODED_CHUNKS, FILTERS})
+      needs = {ENCODED_CHUNKS, FILTERS},
+      edits = false)
   void encodedChunksPassUnchanged() {
     Pipelines.assume(this);
     byte[] packed = new byte[100];
@@ -361,7 +374,7 @@ public abstract class DatasetRules extends Topic {
         });
   }
 
-  @Rule("7.14")
+  @Rule(value = "7.14", edits = false)
   void writtenDataTakesStorage() {
     roundTrip(
         root ->

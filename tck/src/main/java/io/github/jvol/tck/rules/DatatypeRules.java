@@ -18,9 +18,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.jvol.DatasetSpec;
 import io.github.jvol.Group;
+import io.github.jvol.JavaTypes;
 import io.github.jvol.Location;
 import io.github.jvol.Memory;
 import io.github.jvol.NamedType;
@@ -52,6 +54,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
@@ -61,7 +64,7 @@ public abstract class DatatypeRules extends Topic {
 
   private record Reading(int id, double value) {}
 
-  @Rule("6.1")
+  @Rule(value = "6.1", edits = false)
   void integersAreKept() {
     keeps(
         INT8,
@@ -77,7 +80,7 @@ public abstract class DatatypeRules extends Topic {
         new IntegerType(4, Endian.LITTLE, true, 5, 17));
   }
 
-  @Rule("6.2")
+  @Rule(value = "6.2", edits = false)
   void floatsAreKeptBitForBit() {
     keeps(
         FLOAT16,
@@ -100,7 +103,7 @@ public abstract class DatatypeRules extends Topic {
         root -> RuleChecks.sameElements(special, root.dataset("d").readElements()));
   }
 
-  @Rule("6.3")
+  @Rule(value = "6.3", edits = false)
   void fixedStringsAreKept() {
     keeps(
         Datatypes.string(1),
@@ -109,7 +112,7 @@ public abstract class DatatypeRules extends Topic {
         new StringType.Fixed(9, StringType.Padding.SPACE_PADDED, StringType.Encoding.UTF8));
   }
 
-  @Rule("6.4")
+  @Rule(value = "6.4", edits = false)
   void compoundsAreKept() {
     CompoundType packed =
         CompoundType.of("id", INT8)
@@ -124,7 +127,7 @@ public abstract class DatatypeRules extends Topic {
     keeps(packed, gaps, CompoundType.of("inner", packed).with("grid", ArrayType.of(gaps, 2)));
   }
 
-  @Rule("6.5")
+  @Rule(value = "6.5", edits = false)
   void otherPlainClassesAreKept() {
     keeps(
         Datatypes.BOOLEAN,
@@ -140,10 +143,13 @@ public abstract class DatatypeRules extends Topic {
         new ComplexType(FLOAT32));
   }
 
-  @Rule(value = "6.6", needs = VARIABLE_LENGTH)
+  @Rule(value = "6.6", needs = VARIABLE_LENGTH, edits = false)
   void variableStringsAreKept() {
     keeps(
         STRING, new StringType.Variable(StringType.Padding.NULL_PADDED, StringType.Encoding.ASCII));
+    if (!storable().dataset(STRING)) {
+      return;
+    }
     String[] texts = {"", "donn\u00e9es \u6570\u636e", "long ".repeat(30_000), " padded "};
     Location file =
         roundTrip(
@@ -157,7 +163,7 @@ public abstract class DatatypeRules extends Topic {
         root -> assertArrayEquals(texts, root.dataset("d").readStrings()));
   }
 
-  @Rule(value = "6.7", needs = VARIABLE_LENGTH)
+  @Rule(value = "6.7", needs = VARIABLE_LENGTH, edits = false)
   void sequencesAreKeptAtAnyDepth() {
     SequenceType numbers = new SequenceType(INT16.withOrder(Endian.BIG));
     CompoundType mixed =
@@ -174,9 +180,12 @@ public abstract class DatatypeRules extends Topic {
         new SequenceType(mixed));
   }
 
-  @Rule(value = "6.8", needs = NAMED_TYPES)
+  @Rule(value = "6.8", needs = NAMED_TYPES, edits = false)
   void namedTypeIsShared() {
     Datatype type = CompoundType.of("id", INT32).with("value", FLOAT64);
+    assumeTrue(
+        storable().dataset(type) && storable().attribute(type),
+        "the connector's limits leave out compounds");
     List<Reading> values = List.of(new Reading(1, 0.5));
     roundTrip(
         root -> {
@@ -225,28 +234,41 @@ public abstract class DatatypeRules extends Topic {
                 "an unused type"));
   }
 
-  @Rule("6.10")
+  @Rule(value = "6.10", edits = false)
   void valuesAreConvertedOnTheWay() {
+    boolean big = storable().dataset(INT16.withOrder(Endian.BIG));
+    boolean tables = storable().dataset(JavaTypes.of(Reading.class));
     roundTrip(
         root -> {
-          root.createDataset("d", DatasetSpec.of(INT16.withOrder(Endian.BIG), 3).chunks(2))
+          root.createDataset(
+                  "d",
+                  DatasetSpec.of(INT16.withOrder(big ? Endian.BIG : Endian.LITTLE), 3).chunks(2))
               .write(new long[] {1, -2, 300});
-          root.createDataset("table", List.of(new Reading(1, 0.5), new Reading(2, -1.5)));
+          if (tables) {
+            root.createDataset("table", List.of(new Reading(1, 0.5), new Reading(2, -1.5)));
+          }
         },
         root -> {
           assertArrayEquals(new double[] {1, -2, 300}, root.dataset("d").readDoubles());
           assertArrayEquals(
-              new byte[] {0, 1, -1, -2, 1, 44}, root.dataset("d").readElements().toBytes());
+              big ? new byte[] {0, 1, -1, -2, 1, 44} : new byte[] {1, 0, -2, -1, 44, 1},
+              root.dataset("d").readElements().toBytes());
           assertThrows(
               InvalidException.class, () -> root.dataset("d").readBytes(), "300 as a byte");
-          assertArrayEquals(
-              new float[] {0.5f, -1.5f}, root.dataset("table").member("value").readFloats());
+          if (tables) {
+            assertArrayEquals(
+                new float[] {0.5f, -1.5f}, root.dataset("table").member("value").readFloats());
+          }
         });
   }
 
   /** Stores random values of each type everywhere that a value can be, and expects them back. */
   private void keeps(Datatype... types) {
-    List<Elements> samples = Arrays.stream(types).map(type -> draw(type, COUNT)).toList();
+    assumeTrue(
+        Arrays.stream(types)
+            .anyMatch(type -> storable().dataset(type) || storable().attribute(type)),
+        "the connector's limits leave out these types");
+    List<Elements> samples = Arrays.stream(types).map(type -> draw(random(), type, COUNT)).toList();
     roundTrip(
         root ->
             IntStream.range(0, types.length)
@@ -260,9 +282,14 @@ public abstract class DatatypeRules extends Topic {
                             () -> check(root.group("t" + i), samples.get(i)))));
   }
 
-  private static void write(Group group, Elements values) {
+  private void write(Group group, Elements values) {
     DatasetSpec spec = DatasetSpec.of(values.type(), COUNT);
-    group.attributes().put("a", values.type(), Shape.of(COUNT), Memory.of(values));
+    if (storable().attribute(values.type())) {
+      group.attributes().put("a", values.type(), Shape.of(COUNT), Memory.of(values));
+    }
+    if (!storable().dataset(values.type())) {
+      return;
+    }
     group.createDataset("compact", spec.compact()).write(Memory.of(values));
     group.createDataset("contiguous", spec.contiguous()).write(Memory.of(values));
     group.createDataset("chunked", spec.chunks(3)).write(Memory.of(values));
@@ -271,10 +298,15 @@ public abstract class DatatypeRules extends Topic {
         .write(Selection.slice("0"), Memory.of(RuleChecks.pick(values, 0)));
   }
 
-  private static void check(Group group, Elements values) {
-    RuleChecks.during(
-        "in an attribute",
-        () -> RuleChecks.sameElements(values, group.attributes().get("a").readElements()));
+  private void check(Group group, Elements values) {
+    if (storable().attribute(values.type())) {
+      RuleChecks.during(
+          "in an attribute",
+          () -> RuleChecks.sameElements(values, group.attributes().get("a").readElements()));
+    }
+    if (!storable().dataset(values.type())) {
+      return;
+    }
     for (String layout : List.of("compact", "contiguous", "chunked")) {
       RuleChecks.during(
           layout, () -> RuleChecks.sameElements(values, group.dataset(layout).readElements()));
@@ -287,27 +319,27 @@ public abstract class DatatypeRules extends Topic {
                 group.dataset("filled").readElements()));
   }
 
-  private Elements draw(Datatype type, int count) {
+  static Elements draw(Random random, Datatype type, int count) {
     Elements elements = Elements.allocate(type, count);
-    IntStream.range(0, count).forEach(i -> draw(elements, i * type.size(), type));
+    IntStream.range(0, count).forEach(i -> draw(random, elements, i * type.size(), type));
     return elements;
   }
 
   /** Fills in one value. The gaps of a compound stay zero, since nobody promises to keep them. */
-  private void draw(Elements into, int at, Datatype type) {
+  private static void draw(Random random, Elements into, int at, Datatype type) {
     if (type instanceof CompoundType compound) {
-      compound.members().forEach(member -> draw(into, at + member.offset(), member.type()));
+      compound.members().forEach(member -> draw(random, into, at + member.offset(), member.type()));
     } else if (type instanceof ArrayType array) {
       IntStream.range(0, array.count())
-          .forEach(i -> draw(into, at + i * array.base().size(), array.base()));
+          .forEach(i -> draw(random, into, at + i * array.base().size(), array.base()));
     } else if (type instanceof SequenceType sequence) {
-      into.setSequence(at, draw(sequence.base(), random().nextInt(4)));
+      into.setSequence(at, draw(random, sequence.base(), random.nextInt(4)));
     } else if (type instanceof StringType.Variable) {
       into.setString(
-          at, Long.toString(random().nextLong() >> random().nextInt(64), 36).getBytes(UTF_8));
+          at, Long.toString(random.nextLong() >> random.nextInt(64), 36).getBytes(UTF_8));
     } else {
       byte[] bytes = new byte[type.size()];
-      random().nextBytes(bytes);
+      random.nextBytes(bytes);
       into.bytes().put(at, bytes);
     }
   }

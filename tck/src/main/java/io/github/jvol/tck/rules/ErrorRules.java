@@ -39,7 +39,7 @@ import java.util.Optional;
 
 /** Section 11: what failures look like, and what they leave behind. */
 public abstract class ErrorRules extends Topic {
-  @Rule("11.1")
+  @Rule(value = "11.1", edits = false)
   void failureNamesItsPlace() {
     Location missing = fresh();
     JvolException noFile =
@@ -54,7 +54,7 @@ public abstract class ErrorRules extends Topic {
     assertEquals(Optional.of("/g"), noAttribute.path());
   }
 
-  @Rule("11.2")
+  @Rule(value = "11.2", edits = false)
   void refusedChangeLeavesTheTransactionAsItWas() {
     change(
         generations(1),
@@ -128,7 +128,7 @@ public abstract class ErrorRules extends Topic {
     Generations.checkHistory(file, 0, 1);
   }
 
-  @Rule(value = "11.5", needs = PERSISTENCE)
+  @Rule(value = "11.5", needs = PERSISTENCE, edits = false)
   void foreignFileIsCorruptAndLeftAlone() throws IOException {
     assumeTrue(
         new File(HashingRules.hashedName(generations(0))).exists(),
@@ -139,7 +139,9 @@ public abstract class ErrorRules extends Topic {
     Files.writeString(path, text);
     try {
       RuleChecks.refused(CorruptException.class, "opening a text file", () -> Jvol.open(file));
-      RuleChecks.refused(CorruptException.class, "editing a text file", () -> Jvol.edit(file));
+      if (!isCreateOnly()) {
+        RuleChecks.refused(CorruptException.class, "editing a text file", () -> Jvol.edit(file));
+      }
       RuleChecks.refused(JvolException.class, "creating over a text file", () -> Jvol.create(file));
       assertEquals(text, Files.readString(path), "the text file");
     } finally {

@@ -64,6 +64,8 @@ public abstract class FileRules extends Topic {
     RuleChecks.refused(NotFoundException.class, "opening a missing file", () -> Jvol.open(file));
     if (can(WRITE)) {
       RuleChecks.refused(NotFoundException.class, "editing a missing file", () -> Jvol.edit(file));
+    }
+    if (canCreate()) {
       assertThrows(NotFoundException.class, () -> Jvol.delete(file), "deleting a missing file");
       Jvol.create(file).close();
     }

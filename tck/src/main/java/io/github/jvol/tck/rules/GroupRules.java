@@ -9,11 +9,8 @@ import io.github.jvol.Location;
 import io.github.jvol.Order;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
-import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
-import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
@@ -59,7 +56,7 @@ public abstract class GroupRules extends Topic {
   static final List<Name> RAW_NAMES =
       List.of(Name.of(new byte[] {'n', (byte) 0xfe}), Name.of(new byte[] {'n', (byte) 0xff}));
 
-  @Rule("2.1")
+  @Rule(value = "2.1", edits = false)
   void newGroupIsEmpty() {
     roundTrip(
         root -> {
@@ -75,7 +72,7 @@ public abstract class GroupRules extends Topic {
         });
   }
 
-  @Rule("2.2")
+  @Rule(value = "2.2", edits = false)
   void listingAndLookupAgree() {
     roundTrip(
         root -> {
@@ -91,36 +88,27 @@ public abstract class GroupRules extends Topic {
         });
   }
 
-  @Rule("2.3")
+  @Rule(value = "2.3", edits = false)
   void namesAreKeptByteForByte() {
-    Location file =
-        roundTrip(
-            root ->
-                AWKWARD_NAMES.forEach(
-                    name -> root.createDataset(name, new int[] {AWKWARD_NAMES.indexOf(name)})),
-            root -> {
-              assertEquals(
-                  AWKWARD_NAMES.stream().sorted(Comparator.comparing(Name::of)).toList(),
-                  root.names());
-              AWKWARD_NAMES.forEach(
-                  name -> RuleChecks.holds(root, name, AWKWARD_NAMES.indexOf(name)));
-            });
-    try (Store store = Direct.open(file, true)) {
-      Direct.commit(
-          store,
-          draft -> {
-            Token group = draft.createGroup(draft.root(), Name.of("raw"));
-            RAW_NAMES.forEach(name -> draft.createGroup(group, name));
-          });
-    }
-    StoreView view = store(file, false).latest();
+    List<String> names =
+        AWKWARD_NAMES.stream().filter(name -> storable().linkName(Name.of(name))).toList();
+    roundTrip(
+        root -> names.forEach(name -> root.createDataset(name, new int[] {names.indexOf(name)})),
+        root -> {
+          assertEquals(
+              names.stream().sorted(Comparator.comparing(Name::of)).toList(), root.names());
+          names.forEach(name -> RuleChecks.holds(root, name, names.indexOf(name)));
+        });
+    List<Name> raw = RAW_NAMES.stream().filter(storable()::linkName).toList();
+    StoreView view =
+        madeDirectly(draft -> raw.forEach(name -> draft.createGroup(draft.root(), name)));
     RuleChecks.sameMembers(
-        RAW_NAMES,
-        view.links(Direct.child(view, "raw")).stream().map(NamedLink::name).toList(),
+        raw,
+        view.links(view.root()).stream().map(NamedLink::name).toList(),
         "names that are not UTF-8");
   }
 
-  @Rule("2.4")
+  @Rule(value = "2.4", edits = false)
   void groupHoldsAnyNumberOfLinks() {
     Set<String> names = new TreeSet<>();
     Consumer<Group> check =
@@ -151,7 +139,7 @@ public abstract class GroupRules extends Topic {
     change(file, fill, check);
   }
 
-  @Rule("2.5")
+  @Rule(value = "2.5", edits = false)
   void groupsNestToAnyDepth() {
     String deep = "g/".repeat(300) + "leaf";
     Location file =
@@ -161,7 +149,7 @@ public abstract class GroupRules extends Topic {
     change(file, root -> root.delete("g"), root -> assertEquals(List.of(), root.names()));
   }
 
-  @Rule(value = "2.6", needs = CREATION_ORDER)
+  @Rule(value = "2.6", needs = CREATION_ORDER, edits = false)
   void trackingIsRemembered() {
     List<Tracking> settings =
         List.of(new Tracking(true, false), new Tracking(false, true), new Tracking(true, true));
@@ -186,7 +174,7 @@ public abstract class GroupRules extends Topic {
         root -> assertEquals(Tracking.NONE, root.get("g2").tracking()));
   }
 
-  @Rule(value = "2.7", needs = CREATION_ORDER)
+  @Rule(value = "2.7", needs = CREATION_ORDER, edits = false)
   void linksAreListedInCreationOrder() {
     for (int count : List.of(4, 60)) {
       List<String> names =

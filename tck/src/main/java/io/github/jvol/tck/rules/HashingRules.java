@@ -66,11 +66,14 @@ public abstract class HashingRules extends Topic {
   @SuppressWarnings("InlineFormatString")
   private static final String COLLIDING = "-data-run-sim%03d-checkpoints-fields-timestep_%03d.h5";
 
-  private static final String FIXED_ENTRY =
+  private static final String FIXED_DATASET =
       "{\"kind\":\"dataset\",\"shape\":[2],\"class\":\"integer\","
           + "\"sha256\":\"ad47ab1aede0a7b8af007a36d82ccbbee709bec1066af6f44fed82bd2cb490ed\","
-          + "\"attributes\":{\"a\":{\"shape\":[],\"class\":\"compound\","
-          + "\"sha256\":\"d5338fe2ea54791bd90e5da8e64a2c5d4a8c9056cf6d6da482fb4c2670a6ab91\"}}}";
+          + "\"attributes\":{";
+
+  private static final String FIXED_ATTRIBUTE =
+      "\"a\":{\"shape\":[],\"class\":\"compound\","
+          + "\"sha256\":\"d5338fe2ea54791bd90e5da8e64a2c5d4a8c9056cf6d6da482fb4c2670a6ab91\"}";
 
   private record Pair(float number, String text) {}
 
@@ -103,7 +106,7 @@ public abstract class HashingRules extends Topic {
         });
   }
 
-  @Rule("10.2")
+  @Rule(value = "10.2", edits = false)
   void idIsTheHashOfTheNameAsGiven() {
     // A JVM in the POSIX locale cannot spell other letters in a path.
     boolean unicode = "UTF-8".equals(System.getProperty("sun.jnu.encoding"));
@@ -118,7 +121,7 @@ public abstract class HashingRules extends Topic {
     }
   }
 
-  @Rule("10.3")
+  @Rule(value = "10.3", edits = false)
   void collidingNamesAreDifferentFiles() {
     List<Location> pair = collidingPair();
     Location first = pair.get(0);
@@ -126,6 +129,14 @@ public abstract class HashingRules extends Topic {
     Jvol.create(first, Generations::advance).close();
     RuleChecks.refused(NotFoundException.class, "opening the other name", () -> Jvol.open(second));
     assertThrows(NotFoundException.class, () -> Jvol.delete(second), "deleting the other name");
+    if (isCreateOnly()) {
+      Jvol.create(second).close();
+      Jvol.replace(second).close();
+      CreateOnlyRules.holds(first, 1);
+      Jvol.delete(first);
+      CreateOnlyRules.holds(second, 0);
+      return;
+    }
     try (JvolFile one = Jvol.edit(first);
         JvolFile other = Jvol.create(second)) {
       assertEquals(one.id(), other.id(), "the ids");
@@ -160,7 +171,7 @@ public abstract class HashingRules extends Topic {
     throw new AssertionError("the kit found no colliding names under " + plan().location());
   }
 
-  @Rule("10.4")
+  @Rule(value = "10.4", edits = false)
   void digestDependsOnContentAlone() {
     List<UnaryOperator<DatasetSpec>> storages =
         new ArrayList<>(
@@ -175,6 +186,9 @@ public abstract class HashingRules extends Topic {
     roundTrip(
         root -> {
           for (Endian order : List.of(Endian.LITTLE, Endian.BIG)) {
+            if (!storable().dataset(INT16.withOrder(order))) {
+              continue;
+            }
             for (UnaryOperator<DatasetSpec> storage : storages) {
               String path = "/d" + expected.size();
               Dataset dataset =
@@ -184,10 +198,13 @@ public abstract class HashingRules extends Topic {
               Datatype pair =
                   CompoundType.of("number", FLOAT32.withOrder(order))
                       .with("text", Datatypes.string(4));
-              dataset
-                  .attributes()
-                  .put("a", pair, Shape.SCALAR, Memory.of(List.of(new Pair(1.5f, "hi"))));
-              expected.put(path, FIXED_ENTRY);
+              boolean labelled = storable().attribute(pair);
+              if (labelled) {
+                dataset
+                    .attributes()
+                    .put("a", pair, Shape.SCALAR, Memory.of(List.of(new Pair(1.5f, "hi"))));
+              }
+              expected.put(path, FIXED_DATASET + (labelled ? FIXED_ATTRIBUTE : "") + "}}");
             }
           }
         },

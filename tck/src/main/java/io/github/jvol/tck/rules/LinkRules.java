@@ -6,6 +6,7 @@ import static io.github.jvol.spi.Capability.SOFT_LINKS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.Jvol;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
 
 /** Section 3: links of every kind, and the life of the objects behind them. */
 public abstract class LinkRules extends Topic {
-  @Rule("3.1")
+  @Rule(value = "3.1", edits = false)
   void removedLinkFreesItsName() {
     Location file =
         fileWith(
@@ -104,7 +105,7 @@ public abstract class LinkRules extends Topic {
                         "a deleted object")));
   }
 
-  @Rule(value = "3.4", needs = HARD_LINKS)
+  @Rule(value = "3.4", needs = HARD_LINKS, edits = false)
   void hardLinksShareOneObject() {
     Location file =
         roundTrip(
@@ -146,7 +147,7 @@ public abstract class LinkRules extends Topic {
         root -> RuleChecks.holds(root, "third", RuleChecks.ramp(0, 500)));
   }
 
-  @Rule(value = "3.6", needs = HARD_LINKS)
+  @Rule(value = "3.6", needs = HARD_LINKS, edits = false)
   void hardLinksMayFormCycles() {
     Location file =
         roundTrip(
@@ -160,7 +161,7 @@ public abstract class LinkRules extends Topic {
     change(file, root -> root.delete("g"), root -> assertEquals(List.of(), root.names()));
   }
 
-  @Rule(value = "3.7", needs = SOFT_LINKS)
+  @Rule(value = "3.7", needs = SOFT_LINKS, edits = false)
   void softLinkKeepsItsPathAsGiven() {
     Map<String, String> targets =
         Map.of(
@@ -185,7 +186,7 @@ public abstract class LinkRules extends Topic {
         });
   }
 
-  @Rule(value = "3.8", needs = SOFT_LINKS)
+  @Rule(value = "3.8", needs = SOFT_LINKS, edits = false)
   void softLinkHoldsNothing() {
     Location file =
         fileWith(
@@ -210,7 +211,7 @@ public abstract class LinkRules extends Topic {
         root -> RuleChecks.holds(root, "link", 2));
   }
 
-  @Rule(value = "3.9", needs = EXTERNAL_LINKS)
+  @Rule(value = "3.9", needs = EXTERNAL_LINKS, edits = false)
   void externalLinkLeadsIntoANeighbour() {
     String name = freshStem() + ".h5";
     Jvol.create(named(name), root -> root.createDataset("g/d", new int[] {8, 9})).close();
@@ -227,10 +228,11 @@ public abstract class LinkRules extends Topic {
         });
   }
 
-  @Rule("3.10")
+  @Rule(value = "3.10", edits = false)
   void userDefinedLinkIsKept() {
     Link link = new Link.UserDefined(200, new byte[] {0, 1, -1, 0});
     Link empty = new Link.UserDefined(65, new byte[0]);
+    assumeTrue(storable().link(link), "the connector's limits leave out user-defined links");
     roundTrip(
         root -> {
           root.createLink("own", link);

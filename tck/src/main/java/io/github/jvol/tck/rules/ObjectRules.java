@@ -81,7 +81,7 @@ public abstract class ObjectRules extends Topic {
             });
   }
 
-  @Rule("4.3")
+  @Rule(value = "4.3", edits = false)
   void visitReachesEveryLinkOnce() {
     roundTrip(
         root ->
@@ -102,7 +102,7 @@ public abstract class ObjectRules extends Topic {
         });
   }
 
-  @Rule("4.4")
+  @Rule(value = "4.4", edits = false)
   void copyIsEqualAndIndependent() {
     Location file = fileWith(root -> Showcase.write(this, root.createGroup("original")));
     Map<String, String> digest = new HashMap<>();
@@ -136,7 +136,7 @@ public abstract class ObjectRules extends Topic {
         root -> RuleChecks.sameEntries(digest, Digest.of(root).entries()));
   }
 
-  @Rule(value = "4.6", needs = REFERENCES)
+  @Rule(value = "4.6", needs = REFERENCES, edits = false)
   void objectReferenceFollowsItsTarget() {
     Location file =
         fileWith(
@@ -160,7 +160,7 @@ public abstract class ObjectRules extends Topic {
         });
   }
 
-  @Rule(value = "4.7", needs = REFERENCES)
+  @Rule(value = "4.7", needs = REFERENCES, edits = false)
   void regionReferenceKeepsItsElements() {
     List<Selection> regions =
         List.of(
@@ -188,7 +188,7 @@ public abstract class ObjectRules extends Topic {
         });
   }
 
-  @Rule(value = "4.8", needs = REFERENCES)
+  @Rule(value = "4.8", needs = REFERENCES, edits = false)
   void revisedReferenceKeepsItsAttributeAndFile() {
     Function<Group, List<Reference>> references =
         root ->

@@ -42,7 +42,7 @@ public abstract class ProcessRules extends Topic {
   @Rule(value = "14.1", needs = PERSISTENCE, writes = false)
   void everyProcessFindsTheSameFile() {
     Peer peer = peer();
-    for (Location file : ReadingRules.samples(this)) {
+    for (Location file : Samples.of(this)) {
       assertEquals(PeerMain.describe(file), peer.tell(DESCRIBE, file));
       peer.tell(RELEASE, file);
     }
@@ -186,7 +186,7 @@ public abstract class ProcessRules extends Topic {
     Generations.checkHistory(file, epochs.get(0), newest + 2);
   }
 
-  @Rule(value = "14.8", needs = PERSISTENCE)
+  @Rule(value = "14.8", needs = PERSISTENCE, edits = false)
   void transactionMayBeLargerThanTheHeap() {
     Location file = freshUnsynced();
     peerWithHeap(64).tell(BULK, file);

@@ -1,7 +1,6 @@
 package io.github.jvol.tck.rules;
 
 import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
-import static io.github.jvol.spi.Capability.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -12,13 +11,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.jvol.Dataset;
 import io.github.jvol.Digest;
-import io.github.jvol.Entry;
 import io.github.jvol.Group;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
-import io.github.jvol.Node;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.DatasetInfo;
@@ -32,7 +28,6 @@ import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
-import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.KitSettings;
 import io.github.jvol.tck.harness.PeerMain;
@@ -42,7 +37,6 @@ import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pick;
 import io.github.jvol.type.Datatype;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -50,9 +44,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -61,69 +53,6 @@ import java.util.stream.LongStream;
  * Section 16: what holds of any file, so also of those that a read-only connector's author gives.
  */
 public abstract class ReadingRules extends Topic {
-  /** Of a larger dataset, only the corner at the origin is tried. */
-  private static final int MOST_ELEMENTS = 1 << 16;
-
-  /** Returns the author's files, and one of the kit's own if the connector writes. */
-  static List<Location> samples(Topic topic) {
-    List<Location> files = new ArrayList<>();
-    topic.plan().samples().forEach(sample -> files.add(topic.plan().under(sample.name())));
-    if (topic.can(WRITE)) {
-      files.add(topic.fileWith(root -> Showcase.write(topic, root)));
-    }
-    assertFalse(
-        files.isEmpty(), "a read-only connector is checked on sample files, and none was given");
-    return files;
-  }
-
-  /** Calls a check for each object of each sample. */
-  private void eachObject(BiConsumer<StoreView, Node> check) {
-    for (Location file : samples(this)) {
-      StoreView view = store(file, false).latest();
-      Direct.read(
-          view,
-          root -> {
-            List<Node> nodes = new ArrayList<>(List.of(root));
-            root.visit(
-                entry ->
-                    Optional.of(entry)
-                        .filter(Entry::isFirstHardLink)
-                        .map(Entry::node)
-                        .ifPresent(nodes::add));
-            nodes.forEach(
-                node ->
-                    RuleChecks.during(
-                        file.name() + ", " + node.path(), () -> check.accept(view, node)));
-          });
-    }
-  }
-
-  private void eachDataset(BiConsumer<StoreView, Dataset> check) {
-    AtomicBoolean any = new AtomicBoolean();
-    eachObject(
-        (view, node) -> {
-          if (node instanceof Dataset dataset
-              && dataset.shape().isCountable()
-              && dataset.shape().count() > 0) {
-            any.set(true);
-            check.accept(view, dataset);
-          }
-        });
-    assumeTrue(any.get(), "no sample has a dataset with elements");
-  }
-
-  private static long[] corner(Dataset dataset) {
-    long[] dims = dataset.shape().dims();
-    for (int d = 0; Shape.of(dims).count() > MOST_ELEMENTS; d = (d + 1) % dims.length) {
-      dims[d] -= dims[d] / 2;
-    }
-    return dims;
-  }
-
-  private static Selection box(long[] dims) {
-    return Selection.box(new long[dims.length], dims);
-  }
-
   @Rule(value = "16.1", writes = false)
   void sampleHasTheDigestItsAuthorGives() throws IOException {
     List<KitSettings.Sample> digested =
@@ -160,7 +89,7 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.2", writes = false)
   void fileHasAnIdAndEpochs() {
-    for (Location file : samples(this)) {
+    for (Location file : Samples.of(this)) {
       Store store = store(file, false);
       assertEquals(
           HashingRules.hash(HashingRules.hashedName(file)),
@@ -183,8 +112,9 @@ public abstract class ReadingRules extends Topic {
   @Rule(value = "16.3", writes = false)
   void whatIsListedIsFound() {
     Name absent = Name.of(freshStem());
-    eachObject(
-        (view, node) -> {
+    Samples.eachObject(
+        this,
+        (file, view, node) -> {
           Token token = node.token();
           List<Name> names = view.attributeNames(token);
           RuleChecks.sameMembers(Set.copyOf(names), names, "the attributes");
@@ -206,9 +136,10 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.4", writes = false)
   void readGivesEachElementExactlyOnce() {
-    eachDataset(
-        (view, dataset) -> {
-          Region region = box(corner(dataset)).within(dataset.shape());
+    Samples.eachDataset(
+        this,
+        (file, view, dataset) -> {
+          Region region = Samples.box(Samples.corner(dataset)).within(dataset.shape());
           Datatype type = dataset.type();
           AtomicIntegerArray given = new AtomicIntegerArray((int) region.count());
           view.read(
@@ -227,11 +158,12 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.5", writes = false)
   void selectionAgreesWithTheWhole() {
-    eachDataset(
-        (view, dataset) -> {
-          long[] dims = corner(dataset);
+    Samples.eachDataset(
+        this,
+        (file, view, dataset) -> {
+          long[] dims = Samples.corner(dataset);
           boolean cut = !Arrays.equals(dims, dataset.shape().dims());
-          Elements whole = dataset.readElements(box(dims));
+          Elements whole = dataset.readElements(Samples.box(dims));
           for (int i = 0; i < 2 * plan().effort(); i++) {
             for (Pick.Kind kind : Pick.Kind.values()) {
               // These two reach to the dataset's own ends, and so beyond a corner.
@@ -251,9 +183,10 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.6", writes = false)
   void sinkFailureReachesTheCaller() {
-    eachDataset(
-        (view, dataset) -> {
-          Selection corner = box(corner(dataset));
+    Samples.eachDataset(
+        this,
+        (file, view, dataset) -> {
+          Selection corner = Samples.box(Samples.corner(dataset));
           Elements before = dataset.readElements(corner);
           RuntimeException failure = new InvalidException("the sink gives up");
           ElementSink sink =
@@ -271,7 +204,7 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.7", writes = false)
   void threadsAgreeOnTheDigest() {
-    for (Location file : samples(this)) {
+    for (Location file : Samples.of(this)) {
       Map<String, String> alone = Digest.of(open(file).root()).entries();
       JvolFile shared = open(file);
       ThreadRules.together(
@@ -281,8 +214,9 @@ public abstract class ReadingRules extends Topic {
 
   @Rule(value = "16.8", writes = false)
   void whatIsNotStoredIsTheFillValue() {
-    eachDataset(
-        (view, dataset) -> {
+    Samples.eachDataset(
+        this,
+        (file, view, dataset) -> {
           DatasetInfo info = view.dataset(dataset.token());
           Shape chunk = can(ENCODED_CHUNKS) ? info.chunk() : null;
           Set<String> stored = new HashSet<>();
@@ -292,8 +226,8 @@ public abstract class ReadingRules extends Topic {
                 at -> assertTrue(stored.add(Arrays.toString(at)), "a chunk is listed twice"));
           }
           boolean empty = dataset.storedBytes().orElse(1) == 0;
-          Shape corner = Shape.of(corner(dataset));
-          Elements values = dataset.readElements(box(corner.dims()));
+          Shape corner = Shape.of(Samples.corner(dataset));
+          Elements values = dataset.readElements(Samples.box(corner.dims()));
           for (int i = 0; i < values.count() && (empty || chunk != null); i++) {
             long[] at = corner.coordinatesOf(i);
             if (chunk != null) {

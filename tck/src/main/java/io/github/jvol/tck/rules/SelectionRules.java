@@ -17,42 +17,42 @@ import java.util.stream.IntStream;
 
 /** Section 8: selections, each kind on every rank and layout against a naive array. */
 public abstract class SelectionRules extends Topic {
-  @Rule("8.1")
+  @Rule(value = "8.1", edits = false)
   void allAndNone() {
     SelectionTrial.run(this, false, Pick.Kind.ALL_OR_NONE);
   }
 
-  @Rule("8.2")
+  @Rule(value = "8.2", edits = false)
   void boxesAndSlices() {
     SelectionTrial.run(this, false, Pick.Kind.BOX, Pick.Kind.SLICE);
   }
 
-  @Rule("8.3")
+  @Rule(value = "8.3", edits = false)
   void hyperslabs() {
     SelectionTrial.run(this, false, Pick.Kind.HYPERSLAB);
   }
 
-  @Rule("8.4")
+  @Rule(value = "8.4", edits = false)
   void unionsIntersectionsAndDifferences() {
     SelectionTrial.run(this, false, Pick.Kind.COMBINATION);
   }
 
-  @Rule("8.5")
+  @Rule(value = "8.5", edits = false)
   void pointsKeepTheirOrder() {
     SelectionTrial.run(this, false, Pick.Kind.POINTS);
   }
 
-  @Rule("8.6")
+  @Rule(value = "8.6", edits = false)
   void repeatedPointKeepsTheLaterValue() {
     SelectionTrial.run(this, false, Pick.Kind.REPEATED_POINTS);
   }
 
-  @Rule("8.7")
+  @Rule(value = "8.7", edits = false)
   void fileAndMemorySelectionsPairOff() {
     SelectionTrial.run(this, true, Pick.Kind.values());
   }
 
-  @Rule("8.8")
+  @Rule(value = "8.8", edits = false)
   void largeSelectionsAreNoDifferent() {
     long[] dims = {701, 997};
     Pick written =

@@ -8,7 +8,7 @@ import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
 import static io.github.jvol.type.Datatypes.FLOAT64;
 import static io.github.jvol.type.Datatypes.INT16;
 import static io.github.jvol.type.Datatypes.INT32;
-import static io.github.jvol.type.Datatypes.UINT16;
+import static io.github.jvol.type.Datatypes.STRING;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.DatasetSpec;
@@ -18,6 +18,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Pipelines;
+import io.github.jvol.type.ReferenceType;
 
 /** A small tree with something of everything that a connector can store. */
 final class Showcase {
@@ -38,7 +39,7 @@ final class Showcase {
             Pipelines.available(topic).contains("deflate") ? chunked.deflate(1) : chunked);
     partial.write(Selection.slice("5:25"), RuleChecks.ramp(0, 600));
     partial.attributes().put("range", new int[] {0, 599});
-    if (topic.can(VARIABLE_LENGTH)) {
+    if (topic.can(VARIABLE_LENGTH) && topic.storable().dataset(STRING)) {
       root.createDataset("text", new String[] {"one", "", "three"});
     }
     if (topic.can(HARD_LINKS)) {
@@ -48,9 +49,9 @@ final class Showcase {
       root.createSoftLink("soft", "fields/scalar");
     }
     if (topic.can(NAMED_TYPES)) {
-      root.createDataset("typed", DatasetSpec.of(root.createNamedType("type", UINT16), 2));
+      root.createDataset("typed", DatasetSpec.of(root.createNamedType("type", INT16), 2));
     }
-    if (topic.can(REFERENCES)) {
+    if (topic.can(REFERENCES) && topic.storable().attribute(ReferenceType.OBJECT)) {
       root.attributes().put("favourite", partial.reference());
     }
   }

@@ -27,6 +27,13 @@ public final class ConnectorsCommand extends Subcommand {
     for (Descriptor connector : plugins.connectors()) {
       terminal.println(connector.name() + " " + connector.version() + ": " + connector.summary());
       terminal.println("  capabilities: " + joined(connector.capabilities().stream()));
+      if (connector.isCreateOnly()) {
+        terminal.println("  create-only: it makes a file in one transaction, and never changes it");
+      }
+      connector
+          .limits()
+          .descriptions()
+          .forEach(limit -> terminal.println("  stores only " + limit));
       if (connector.isStacking()) {
         terminal.println("  stacks on another location, as in " + connector.name() + ":run.h5");
       }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.jvol.Location;
 import io.github.jvol.Progress;
 import io.github.jvol.error.InvalidException;
-import io.github.jvol.spi.Capability;
 import io.github.jvol.tck.KitRun;
 import io.github.jvol.tck.Reports;
 import io.github.jvol.tck.Subject;
@@ -103,7 +102,7 @@ public final class TckCommand extends Subcommand {
 
   private Subject subject(String argument) {
     Location location = Location.ofArgument(argument);
-    if (!location.capabilities().contains(Capability.WRITE) && samples.isEmpty()) {
+    if (!location.canCreate() && samples.isEmpty()) {
       throw new InvalidException(
           location + " is read-only; name files to check it on with --sample");
     }
