@@ -14,6 +14,7 @@ import io.github.jvol.tck.rules.ErrorRules;
 import io.github.jvol.tck.rules.FileRules;
 import io.github.jvol.tck.rules.GroupRules;
 import io.github.jvol.tck.rules.HashingRules;
+import io.github.jvol.tck.rules.KeyValueRules;
 import io.github.jvol.tck.rules.LimitRules;
 import io.github.jvol.tck.rules.LinkRules;
 import io.github.jvol.tck.rules.ObjectRules;
@@ -141,4 +142,7 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class Callbacks extends CallbackRules {}
+
+  @Nested
+  final class KeyValueStores extends KeyValueRules {}
 }

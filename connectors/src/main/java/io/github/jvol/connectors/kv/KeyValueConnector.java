@@ -26,6 +26,15 @@ public abstract class KeyValueConnector implements Connector {
    */
   protected abstract KeyValueStore store(Request request) throws IOException;
 
+  /**
+   * Opens the store of a file, for a tool that works below the file, as the kit does. The caller
+   * closes it.
+   */
+  public static KeyValueStore storeOf(KeyValueConnector connector, Request request)
+      throws IOException {
+    return connector.store(request);
+  }
+
   @Override
   public final Store open(Request request, boolean writable) {
     return opening(request, backend -> KeyValueFile.open(backend, request));

@@ -42,6 +42,10 @@ public final class Peer implements AutoCloseable {
     CHURN,
     /** Creates it with {@link PeerMain#BULK_MEBIBYTES} of data in one transaction. */
     BULK,
+    /** Takes {@link Keys#LOCK} in its key-value store, and holds it. */
+    LOCK,
+    /** Takes that lock, overwrites keys until released, and reports the puts of one as commits. */
+    OVERWRITE,
     /** Stops the commits, and closes all handles. */
     RELEASE
   }

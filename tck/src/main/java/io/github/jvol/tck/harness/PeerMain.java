@@ -12,6 +12,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.Plugins;
+import io.github.jvol.connectors.kv.KeyValueStore;
 import io.github.jvol.model.Name;
 import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Connector;
@@ -93,6 +94,12 @@ public final class PeerMain {
       case PRUNE -> writer.get().prune(1);
       case CHURN -> churn(writer.get());
       case BULK -> Jvol.create(file, PeerMain::writeBulk).close();
+      case LOCK -> hold(Keys.lock(hold(Keys.open(file))));
+      case OVERWRITE -> {
+        KeyValueStore store = hold(Keys.open(file));
+        hold(Keys.lock(store));
+        hold(Keys.churn(store, version -> say(COMMITTED, Long.toString(version)), this::report));
+      }
       case RELEASE -> {
         writers.clear();
         while (!held.isEmpty()) {
