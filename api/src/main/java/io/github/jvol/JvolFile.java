@@ -50,6 +50,13 @@ public final class JvolFile implements AutoCloseable {
 
   private final AtomicReference<@Nullable TransactionScope> transaction = new AtomicReference<>();
   private final AtomicBoolean closed = new AtomicBoolean();
+
+  /**
+   * Held while a transaction begins, so that the store is not closed under one that is not yet
+   * known.
+   */
+  private final Object beginning = new Object();
+
   private volatile FileIdentity identity;
   private volatile Store store;
   private volatile EpochScope current;
@@ -290,12 +297,12 @@ public final class JvolFile implements AutoCloseable {
    * @throws BusyException if another transaction is open on the file
    */
   public long update(Consumer<Group> changes) {
-    Transaction open = begin();
+    TransactionScope open = beginScope();
     try {
       changes.accept(open.root());
-      return open.commit();
+      return commit(open);
     } finally {
-      open.abort();
+      open.endQuietly();
     }
   }
 
@@ -305,19 +312,26 @@ public final class JvolFile implements AutoCloseable {
    * @throws BusyException at once, if another one is open in any thread or process
    */
   public Transaction begin() {
+    return new Transaction(beginScope());
+  }
+
+  private TransactionScope beginScope() {
     return call(
         () -> {
           checkWritable();
           if (createOnly && begun.getAndSet(true)) {
             throw Descriptor.createOnlyRefusal();
           }
-          TransactionScope scope = new TransactionScope(this, store.begin());
-          transaction.set(scope);
-          if (isClosed()) {
-            scope.end();
+          synchronized (beginning) {
             checkOpen();
+            TransactionScope scope = new TransactionScope(this, store.begin());
+            transaction.set(scope);
+            if (isClosed()) {
+              scope.end();
+              checkOpen();
+            }
+            return scope;
           }
-          return new Transaction(scope);
         });
   }
 
@@ -331,6 +345,15 @@ public final class JvolFile implements AutoCloseable {
     if (createOnly) {
       return publishMade(from);
     }
+    long number;
+    try {
+      number = view.epoch().number();
+    } catch (RuntimeException e) {
+      throw target.locate(
+          new UnknownOutcomeException(
+              "the commit returned, but its epoch cannot be read: " + e.getMessage(), e),
+          null);
+    }
     // The epoch exists now, so nothing below may make the caller think that the commit failed.
     try {
       Pin.Pinned committed = Pin.of(identity, from.store, view);
@@ -341,10 +364,10 @@ public final class JvolFile implements AutoCloseable {
       }
     } catch (BusyException e) {
       log(Level.DEBUG, "the next writer will prune", e);
-    } catch (JvolException e) {
+    } catch (RuntimeException e) {
       log(Level.WARNING, "the commit succeeded, but old epochs were not pruned", e);
     }
-    return view.epoch().number();
+    return number;
   }
 
   /** Publishes a file of a create-only connector, and moves to what its readers will find. */
@@ -411,11 +434,21 @@ public final class JvolFile implements AutoCloseable {
     if (closed.getAndSet(true)) {
       return;
     }
+    TransactionScope open;
+    synchronized (beginning) {
+      open = transaction.get();
+    }
     try {
-      TransactionScope open = transaction.get();
       if (open != null) {
         new Transaction(open).close();
       }
+    } finally {
+      releaseStores();
+    }
+  }
+
+  private void releaseStores() {
+    try {
       linked.close();
     } finally {
       snapshots.forEach(this::release);
@@ -469,8 +502,12 @@ public final class JvolFile implements AutoCloseable {
         });
   }
 
-  void log(Level level, String message, @Nullable Throwable cause) {
-    System.getLogger("io.github.jvol").log(level, this + ": " + message, cause);
+  void log(Level level, String message, @Nullable RuntimeException cause) {
+    System.getLogger("io.github.jvol")
+        .log(
+            level,
+            this + ": " + message,
+            cause == null ? null : target.request().secrets().mask(cause));
   }
 
   /** Returns the connector and the file's name. */

@@ -7,6 +7,7 @@ import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Request;
+import io.github.jvol.spi.Secrets;
 import java.io.File;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -16,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +67,13 @@ public final class Location {
       for (String option : text.substring(mark + 1).split("&", -1)) {
         int equals = option.indexOf('=');
         if (equals < 1) {
-          throw new InvalidException(
-              text + ": an option is written key=value, not '" + option + "'");
+          throw LocationText.unparsable(
+              text,
+              "an option is written key=value, and number " + (options.size() + 1) + " is not");
         }
         String key = option.substring(0, equals);
         if (options.put(key, option.substring(equals + 1)) != null) {
-          throw new InvalidException(text + ": the option " + key + " is given twice");
+          throw LocationText.unparsable(text, "the option " + key + " is given twice");
         }
       }
     }
@@ -208,12 +209,17 @@ public final class Location {
     return Objects.hash(connectorName, name, options);
   }
 
-  /** Returns the location as {@link #parse} reads it. */
+  /**
+   * Returns what must not be shown of this location: its secret options, and a password in its
+   * name.
+   */
+  public Secrets secrets() {
+    return new LocationText(this).secrets();
+  }
+
+  /** Returns the location as {@link #parse} reads it, but with its {@link #secrets} masked. */
   @Override
   public String toString() {
-    StringJoiner query =
-        new StringJoiner("&", "?", "").setEmptyValue(name.contains("?") ? "?" : "");
-    options.forEach((key, value) -> query.add(key + "=" + value));
-    return (connectorName == null ? "" : connectorName + ":") + name + query;
+    return new LocationText(this).masked();
   }
 }

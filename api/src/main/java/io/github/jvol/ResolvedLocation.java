@@ -46,7 +46,8 @@ record ResolvedLocation(
       }
       return target;
     } catch (JvolException e) {
-      throw e.at(location.toString(), null);
+      LocationText text = new LocationText(location);
+      throw text.secrets().mask(e.at(text.wary(), null));
     }
   }
 
@@ -144,7 +145,9 @@ record ResolvedLocation(
     return new ResolvedLocation(
         connector,
         descriptor,
-        request.withName(below.label()).withInner(below.connector, below.request),
+        request
+            .withName(below.descriptor.name() + ":" + below.request.name())
+            .withInner(below.connector, below.request),
         below);
   }
 
@@ -153,7 +156,7 @@ record ResolvedLocation(
   }
 
   String label() {
-    return descriptor.name() + ":" + request.name();
+    return descriptor.name() + ":" + request.displayName();
   }
 
   /** Calls the connector, and adds this place to what it throws. */
@@ -176,7 +179,12 @@ record ResolvedLocation(
     }
   }
 
+  /** Adds this place to a failure, and masks the secrets in it. */
   RuntimeException locate(RuntimeException failure, @Nullable String path) {
+    return request.secrets().mask(placed(failure, path));
+  }
+
+  private RuntimeException placed(RuntimeException failure, @Nullable String path) {
     if (failure instanceof UncheckedIOException) {
       return new StorageException(String.valueOf(failure.getCause()), failure).at(label(), path);
     }

@@ -80,7 +80,16 @@ final class TransactionScope extends Scope {
       check();
       return transaction.commit();
     } finally {
+      endQuietly();
+    }
+  }
+
+  /** Ends the transaction where a failure to close it must not hide the outcome. */
+  void endQuietly() {
+    try {
       end();
+    } catch (RuntimeException e) {
+      file.log(System.Logger.Level.WARNING, "a transaction could not be closed", e);
     }
   }
 

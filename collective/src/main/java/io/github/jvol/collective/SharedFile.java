@@ -338,6 +338,8 @@ public final class SharedFile implements AutoCloseable {
   /** Returns the location without its options. */
   @Override
   public String toString() {
-    return location.connector().map(name -> name + ":").orElse("") + location.name();
+    return location
+        .secrets()
+        .mask(location.connector().map(name -> name + ":").orElse("") + location.name());
   }
 }

@@ -16,8 +16,11 @@ public final class Option<T> {
   private final String syntax;
   private final String description;
   private final Function<String, T> parser;
+  private final boolean secret;
 
-  private Option(String key, String syntax, String description, Function<String, T> parser) {
+  private Option(
+      String key, String syntax, String description, Function<String, T> parser, boolean secret) {
+    this.secret = secret;
     this.key = key;
     this.syntax = syntax;
     this.description = description;
@@ -30,7 +33,7 @@ public final class Option<T> {
    */
   public static <T> Option<T> of(
       String key, String syntax, String description, Function<String, T> parser) {
-    return new Option<>(key, syntax, description, parser);
+    return new Option<>(key, syntax, description, parser, Secrets.isTellingKey(key));
   }
 
   /** Returns an option that is {@code true} or {@code false}. */
@@ -86,6 +89,25 @@ public final class Option<T> {
         });
   }
 
+  /** Returns an option that is any text, and that is {@linkplain #secret() secret}. */
+  public static Option<String> secret(String key, String description) {
+    return of(key, "SECRET", description, text -> text).secret();
+  }
+
+  /**
+   * Returns this option with a value that is masked wherever jvol shows it: in errors, logs,
+   * traces, reports and {@code toString}. One whose key {@linkplain Secrets#isTellingKey says so}
+   * is secret anyway.
+   */
+  public Option<T> secret() {
+    return new Option<>(key, syntax, description, parser, true);
+  }
+
+  /** Tells whether the value must not be shown. */
+  public boolean isSecret() {
+    return secret;
+  }
+
   private static long within(long value, long min, long max) {
     if (value < min || value > max) {
       throw new IllegalArgumentException();
@@ -117,7 +139,10 @@ public final class Option<T> {
     try {
       return parser.apply(text);
     } catch (IllegalArgumentException e) {
-      throw new InvalidException("option " + key + " takes " + syntax + ", not '" + text + "'", e);
+      // The parser's own error may quote any part of a secret.
+      throw secret
+          ? new InvalidException("option " + key + " takes " + syntax)
+          : new InvalidException("option " + key + " takes " + syntax + ", not '" + text + "'", e);
     }
   }
 

@@ -17,20 +17,26 @@ public final class Request {
 
   private final String name;
   private final Map<String, String> options;
+  private final Secrets secretOptions;
   private final Filters filters;
   private final @Nullable Inner inner;
 
   private Request(
-      String name, Map<String, String> options, Filters filters, @Nullable Inner inner) {
+      String name,
+      Map<String, String> options,
+      Secrets secretOptions,
+      Filters filters,
+      @Nullable Inner inner) {
     this.name = name;
     this.options = options;
+    this.secretOptions = secretOptions;
     this.filters = filters;
     this.inner = inner;
   }
 
   /** Returns a request without options. */
   public static Request of(String name, Filters filters) {
-    return new Request(name, Map.of(), filters, null);
+    return new Request(name, Map.of(), Secrets.NONE, filters, null);
   }
 
   /** Returns this request with an option set. */
@@ -47,22 +53,40 @@ public final class Request {
     option.parse(text);
     Map<String, String> more = new HashMap<>(options);
     more.put(Options.slotOf(option), text);
-    return new Request(name, Map.copyOf(more), filters, inner);
+    return new Request(
+        name,
+        Map.copyOf(more),
+        option.isSecret() ? secretOptions.and(Secrets.of(text)) : secretOptions,
+        filters,
+        inner);
   }
 
   /** Returns the same request for another file. */
   public Request withName(String other) {
-    return new Request(other, options, filters, inner);
+    return new Request(other, options, secretOptions, filters, inner);
   }
 
   /** Returns this request, stacked on another. */
   public Request withInner(Connector connector, Request request) {
-    return new Request(name, options, filters, new Inner(connector, request));
+    return new Request(name, options, secretOptions, filters, new Inner(connector, request));
   }
 
   /** Returns the file's name as it was given: the location without its connector and options. */
   public String name() {
     return name;
+  }
+
+  /** Returns the name as it may be shown, with any password in it masked. */
+  public String displayName() {
+    Request below = inner == null ? null : inner.request();
+    return below != null && name.endsWith(below.name)
+        ? name.substring(0, name.length() - below.name.length()) + below.displayName()
+        : Secrets.maskName(name);
+  }
+
+  /** Returns what must not be shown of this request, and of those that it is stacked on. */
+  public Secrets secrets() {
+    return secretOptions.and(inner == null ? Secrets.inName(name) : inner.request().secrets());
   }
 
   /** Returns the name as a path, for a connector that keeps its files in the file system. */

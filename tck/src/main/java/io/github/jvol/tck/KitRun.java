@@ -6,6 +6,7 @@ import io.github.jvol.Progress;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.tck.harness.Clause;
 import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.harness.RuleChecks;
@@ -85,13 +86,14 @@ public record KitRun(
       reason = RuleChecks.describe(e);
       stackTrace = Throwables.getStackTraceAsString(e);
     }
+    Secrets secrets = session.location().secrets();
     return new Verdict(
         clause.number(),
         clause.topic(),
         clause.text(),
         status,
-        Ascii.truncate(reason, LONGEST_TEXT, "..."),
-        Ascii.truncate(stackTrace, LONGEST_TEXT, "..."),
+        Ascii.truncate(secrets.mask(reason), LONGEST_TEXT, "..."),
+        Ascii.truncate(secrets.mask(stackTrace), LONGEST_TEXT, "..."),
         Duration.ofNanos(System.nanoTime() - start));
   }
 
@@ -105,11 +107,22 @@ public record KitRun(
     return verdicts.stream().map(Verdict::time).reduce(Duration.ZERO, Duration::plus);
   }
 
-  /** Returns the counts and the time, such as {@code 130 passed, 0 failed, 10 skipped in 4.2 s}. */
+  /** Tells whether some of the specification's rules were not asked for. */
+  public boolean isPartial() {
+    return verdicts.size() < Specification.clauses().size();
+  }
+
+  /**
+   * Returns the counts and the time, such as {@code 130 passed, 0 failed, 10 skipped in 4.2 s}, and
+   * says if the run is partial.
+   */
   public String summary() {
     return Arrays.stream(Verdict.Status.values())
             .map(status -> with(status).size() + " " + status)
             .collect(Collectors.joining(", "))
-        + String.format(Locale.ROOT, " in %.1f s", time().toMillis() / 1e3);
+        + String.format(Locale.ROOT, " in %.1f s", time().toMillis() / 1e3)
+        + (isPartial()
+            ? " (partial: " + verdicts.size() + " of " + Specification.clauses().size() + " rules)"
+            : "");
   }
 }

@@ -7,6 +7,7 @@ import io.github.jvol.spi.Capability;
 import io.github.jvol.tck.harness.Clause;
 import io.github.jvol.tck.harness.Resources;
 import io.github.jvol.tck.harness.Specification;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,14 +18,17 @@ import java.util.stream.Collectors;
 /** The report as one HTML page with no script and no outside resource: a column for each run. */
 final class Page {
   private final List<KitRun> runs;
+  private final Instant date;
   private final StringBuilder html = new StringBuilder();
 
-  Page(List<KitRun> runs) {
+  Page(List<KitRun> runs, Instant date) {
+    this.date = date;
     this.runs = runs;
   }
 
   String render() {
     html.append(Resources.text(Page.class, "page-start.html"));
+    html.append(escaped("<p>%s</p>\n", date));
     html.append("<section class=\"runs\">\n");
     runs.forEach(this::card);
     html.append(
@@ -54,16 +58,17 @@ final class Page {
     lacking.removeAll(run.capabilities());
     html.append(
         escaped(
-            "<div class=\"%s\"><h2>%s</h2><p><strong>%s</strong></p><p>%s, seed %s, effort %s</p><p>%s</p>",
+            "<div class=\"%s\"><h2>%s</h2><p><strong>%s</strong></p><p>Seed %s, effort %s</p><p>%s</p>",
             failed.isEmpty() ? "good" : "bad",
             run.subject().location(),
             run.summary(),
-            run.connector(),
             run.subject().seed(),
             run.subject().effort(),
             lacking.isEmpty() ? "Has every capability" : "Lacks " + Joiner.on(", ").join(lacking)));
+    Circumstances.of(run)
+        .forEach((name, value) -> html.append(escaped("<p>%s: %s</p>", name, value)));
     int all = Specification.clauses().size();
-    if (run.verdicts().size() < all) {
+    if (run.isPartial()) {
       html.append(
           escaped("<p><b>Only %s of %s rules were run</b></p>", run.verdicts().size(), all));
     }

@@ -13,12 +13,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes the results of runs for CI servers, for programs and for people. */
 public final class Reports {
-  private static final int JSON_VERSION = 1;
+  static final int JSON_VERSION = 1;
   private static final String XML = "junit.xml";
   private static final String JSON = "report.json";
   private static final String HTML = "report.html";
@@ -32,12 +36,13 @@ public final class Reports {
    * @throws StorageException if they cannot be written
    */
   public static void write(List<KitRun> runs, Path folder) {
+    Instant date = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     try {
       Files.createDirectories(folder);
       // As bytes, since a connector's message may hold half a surrogate pair.
-      Files.write(folder.resolve(XML), xml(runs).getBytes(UTF_8));
-      Files.write(folder.resolve(JSON), json(runs).getBytes(UTF_8));
-      Files.write(folder.resolve(HTML), new Page(runs).render().getBytes(UTF_8));
+      Files.write(folder.resolve(XML), xml(runs, date).getBytes(UTF_8));
+      Files.write(folder.resolve(JSON), json(runs, date).getBytes(UTF_8));
+      Files.write(folder.resolve(HTML), new Page(runs, date).render().getBytes(UTF_8));
     } catch (IOException e) {
       throw new StorageException("cannot write the report to " + folder + ": " + e, e);
     }
@@ -64,51 +69,70 @@ public final class Reports {
     return time.toMillis() / 1e3;
   }
 
-  private static String json(List<KitRun> runs) {
-    ObjectNode report = JsonNodeFactory.instance.objectNode().put("version", JSON_VERSION);
-    ArrayNode all = report.putArray("runs");
-    for (KitRun run : runs) {
-      ObjectNode one =
-          all.addObject()
-              .put("location", run.subject().location().toString())
-              .put("connector", run.connector())
-              .put("seed", run.subject().seed())
-              .put("effort", run.subject().effort())
-              .put("seconds", seconds(run.time()));
-      for (Verdict.Status status : Verdict.Status.values()) {
-        one.put(status.toString(), run.with(status).size());
-      }
-      run.capabilities().stream()
-          .map(Capability::toString)
-          .forEach(one.putArray("capabilities")::add);
-      ArrayNode rules = one.putArray("rules");
-      for (Verdict verdict : run.verdicts()) {
-        rules
-            .addObject()
-            .put("rule", verdict.rule())
-            .put("topic", verdict.topic())
-            .put("text", verdict.text())
-            .put("status", verdict.status().toString())
-            .put("reason", verdict.reason())
-            .put("seconds", seconds(verdict.time()));
-      }
-    }
+  private static String json(List<KitRun> runs, Instant date) {
+    ObjectNode report =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("version", JSON_VERSION)
+            .put("date", date.toString());
+    runs.stream().map(Reports::json).forEach(report.putArray("runs")::add);
     return report.toPrettyString() + "\n";
   }
 
-  private static String xml(List<KitRun> runs) {
+  static ObjectNode json(KitRun run) {
+    ObjectNode one =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("location", run.subject().location().toString())
+            .put("connector", run.connector())
+            .put("partial", run.isPartial())
+            .put("seed", run.subject().seed())
+            .put("effort", run.subject().effort())
+            .put("seconds", seconds(run.time()));
+    Circumstances.of(run).forEach(one::put);
+    for (Verdict.Status status : Verdict.Status.values()) {
+      one.put(status.toString(), run.with(status).size());
+    }
+    run.capabilities().stream()
+        .map(Capability::toString)
+        .forEach(one.putArray("capabilities")::add);
+    ArrayNode rules = one.putArray("rules");
+    for (Verdict verdict : run.verdicts()) {
+      rules
+          .addObject()
+          .put("rule", verdict.rule())
+          .put("topic", verdict.topic())
+          .put("text", verdict.text())
+          .put("status", verdict.status().toString())
+          .put("reason", verdict.reason())
+          .put("seconds", seconds(verdict.time()));
+    }
+    return one;
+  }
+
+  private static String xml(List<KitRun> runs, Instant date) {
     StringBuilder xml =
         new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     for (KitRun run : runs) {
       String location = run.subject().location().toString();
       xml.append(
           escaped(
-              "<testsuite name=\"%s\" tests=\"%s\" failures=\"%s\" errors=\"0\" skipped=\"%s\" time=\"%s\">\n",
+              "<testsuite name=\"%s\" tests=\"%s\" failures=\"%s\" errors=\"0\" skipped=\"%s\" time=\"%s\" timestamp=\"%s\">\n",
               location,
               run.verdicts().size(),
               run.with(Verdict.Status.FAILED).size(),
               run.with(Verdict.Status.SKIPPED).size(),
-              seconds(run.time())));
+              seconds(run.time()),
+              date));
+      Map<String, Object> facts = new LinkedHashMap<>(Circumstances.of(run));
+      facts.put("partial", run.isPartial());
+      facts.put("seed", run.subject().seed());
+      facts.put("effort", run.subject().effort());
+      xml.append("  <properties>\n");
+      facts.forEach(
+          (name, value) ->
+              xml.append(escaped("    <property name=\"%s\" value=\"%s\"/>\n", name, value)));
+      xml.append("  </properties>\n");
       for (Verdict verdict : run.verdicts()) {
         xml.append(
                 escaped(
@@ -129,7 +153,7 @@ public final class Reports {
                 })
             .append("</testcase>\n");
       }
-      xml.append("</testsuite>\n");
+      xml.append(escaped("  <system-out>%s</system-out>\n</testsuite>\n", run.summary()));
     }
     return xml.append("</testsuites>\n").toString();
   }

@@ -1,5 +1,6 @@
 package io.github.jvol.tck;
 
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.tck.harness.Clause;
 import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.harness.Rule;
@@ -43,6 +44,8 @@ final class RuleExtension implements InvocationInterceptor {
     } catch (AssertionError | RuntimeException e) {
       // Build tools name the nested class, which does not say which connector it was.
       String text = Specification.select(List.of(rule.value())).get(0).text();
+      Secrets secrets = session.location().secrets();
+      RuntimeException carrier = new IllegalStateException("", e);
       throw new AssertionError(
           session.location()
               + " breaks rule "
@@ -50,8 +53,8 @@ final class RuleExtension implements InvocationInterceptor {
               + ": "
               + text
               + "\n"
-              + RuleChecks.describe(e),
-          e);
+              + secrets.mask(RuleChecks.describe(e)),
+          secrets.mask(carrier).getCause());
     }
   }
 

@@ -1,8 +1,10 @@
 package io.github.jvol.tools;
 
+import io.github.jvol.Location;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.tools.backend.ConnectorsCommand;
 import io.github.jvol.tools.backend.DaosCommand;
 import io.github.jvol.tools.backend.TckCommand;
@@ -105,11 +107,15 @@ public final class Main extends Subcommand {
     } catch (Terminal.Abandoned e) {
       return BROKEN_PIPE;
     } catch (Exception | Error e) {
-      describeAll(e).forEach(terminal::fail);
+      Secrets secrets = Stream.of(args).map(Main::secretsIn).reduce(Secrets.NONE, Secrets::and);
+      describeAll(e).map(secrets::mask).forEach(terminal::fail);
       if (List.of(args).contains("--verbose")) {
         StringWriter trace = new StringWriter();
         e.printStackTrace(new PrintWriter(trace));
-        trace.toString().lines().forEach(line -> terminal.note(line.replace("\t", "    ")));
+        secrets
+            .mask(trace.toString())
+            .lines()
+            .forEach(line -> terminal.note(line.replace("\t", "    ")));
       }
       return ERROR;
     }
@@ -160,6 +166,15 @@ public final class Main extends Subcommand {
     }
     terminal.println("jvol " + Descriptor.versionOf(Main.class));
     return DONE;
+  }
+
+  /** An error may quote an argument that was never taken for a location, as one too many is not. */
+  private static Secrets secretsIn(String argument) {
+    try {
+      return Location.parse(argument).secrets();
+    } catch (InvalidException e) {
+      return Secrets.inName(argument);
+    }
   }
 
   /** Problems that were found together get a line each. */

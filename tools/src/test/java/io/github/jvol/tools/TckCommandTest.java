@@ -1,6 +1,7 @@
 package io.github.jvol.tools;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.Jvol;
@@ -63,6 +64,39 @@ class TckCommandTest {
     assertEquals(
         2, Outcome.of("tck", "memory:", "--rule", "99", "--report", folder.toString()).status());
     assertEquals(0, folder.toFile().list().length);
+  }
+
+  @Test
+  void baselineIsReadBeforeTheReportReplacesIt() {
+    Outcome first = Outcome.of("tck", "memory:", "--report", folder.toString(), "--rule", "1,2,3");
+    assertTrue(first.err().contains("memory:  20 of "), first.err());
+    String old = folder.resolve("report.json").toString();
+    Outcome outcome =
+        Outcome.of(
+            "tck",
+            "memory:",
+            "--report",
+            folder.toString(),
+            "--baseline",
+            old,
+            "--rule",
+            "1,2,4.1");
+    assertEquals(0, outcome.status(), outcome.toString());
+    assertTrue(
+        outcome
+            .out()
+            .contains(
+                "    not in the baseline, and passed: 4.1\n    in the baseline, but not run: 3.1, "),
+        outcome.out());
+  }
+
+  @Test
+  void argumentTooManyShowsNoSecret() {
+    Outcome outcome =
+        Outcome.of("connectors", "memory:me:hunter2@host?password=swordfish", "--verbose");
+    assertTrue(outcome.err().contains("memory:me:***@host?password=***"), outcome.err());
+    assertFalse(
+        outcome.err().contains("hunter2") || outcome.err().contains("swordfish"), outcome.err());
   }
 
   @Test

@@ -2,8 +2,10 @@ package io.github.jvol.connectors.kv;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.jvol.error.BusyException;
+import io.github.jvol.error.JvolException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.spi.Secrets;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,19 +34,23 @@ final class CheckedStore implements AutoCloseable {
 
   private final KeyValueStore store;
   private final boolean durable;
+  private final Secrets secrets;
 
-  CheckedStore(KeyValueStore store, boolean durable) {
+  CheckedStore(KeyValueStore store, boolean durable, Secrets secrets) {
+    this.secrets = secrets;
     this.store = store;
     this.durable = durable;
   }
 
   /** Hides a pending interrupt from the store, where it could close a channel that others use. */
-  static <T> T call(String what, Call<T> call) {
+  static <T> T call(String what, Secrets secrets, Call<T> call) {
     boolean interrupted = Thread.interrupted();
     try {
       return call.run();
     } catch (IOException | UncheckedIOException e) {
-      throw new StorageException("cannot " + what + ": " + e, e);
+      throw secrets.mask(new StorageException("cannot " + what + ": " + e, e));
+    } catch (JvolException e) {
+      throw secrets.mask(e); // A failed clean-up is logged, and never reaches the API.
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -52,7 +58,11 @@ final class CheckedStore implements AutoCloseable {
     }
   }
 
-  private static void run(String what, Action action) {
+  private <T> T call(String what, Call<T> call) {
+    return call(what, secrets, call);
+  }
+
+  private void run(String what, Action action) {
     call(
         what,
         () -> {

@@ -2,6 +2,7 @@ package io.github.jvol.connectors.kv;
 
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Request;
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.spi.Store;
 import java.io.IOException;
 import java.util.function.Function;
@@ -58,7 +59,10 @@ public abstract class KeyValueConnector implements Connector {
   }
 
   private CheckedStore connect(Request request) {
+    Secrets secrets = request.secrets();
     return new CheckedStore(
-        CheckedStore.call("reach the file", () -> store(request)), request.sync());
+        CheckedStore.call("reach the file", secrets, () -> store(request)),
+        request.sync(),
+        secrets);
   }
 }

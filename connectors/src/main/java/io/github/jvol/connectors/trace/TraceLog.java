@@ -7,6 +7,7 @@ import io.github.jvol.error.StorageException;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.spi.Request;
+import io.github.jvol.spi.Secrets;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -26,11 +27,13 @@ final class TraceLog implements AutoCloseable {
       JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
 
   private final String file;
+  private final Secrets secrets;
   private final OutputStream out;
   private final boolean owned;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  private TraceLog(String file, OutputStream out, boolean owned) {
+  private TraceLog(String file, Secrets secrets, OutputStream out, boolean owned) {
+    this.secrets = secrets;
     this.file = file;
     this.out = out;
     this.owned = owned;
@@ -38,14 +41,14 @@ final class TraceLog implements AutoCloseable {
 
   static TraceLog open(Request request) {
     Request.Inner inner = request.inner();
-    String file = inner.connector().descriptor().name() + ":" + inner.request().name();
+    String file = inner.connector().descriptor().name() + ":" + inner.request().displayName();
     Path path = request.option(TraceConnector.LOG).orElse(null);
     if (path == null) {
-      return new TraceLog(file, System.err, false);
+      return new TraceLog(file, request.secrets(), System.err, false);
     }
     try {
       // Unlike a channel, this stream outlives an interrupt.
-      return new TraceLog(file, new FileOutputStream(path.toFile(), true), true);
+      return new TraceLog(file, request.secrets(), new FileOutputStream(path.toFile(), true), true);
     } catch (IOException e) {
       throw new StorageException("cannot open the trace log: " + e.getMessage(), e);
     }
@@ -145,7 +148,10 @@ final class TraceLog implements AutoCloseable {
           json.writeNumberField("bytes", count);
           if (failure != null) {
             json.writeStringField(
-                "error", failure.getClass().getSimpleName() + ": " + failure.getMessage());
+                "error",
+                failure.getClass().getSimpleName()
+                    + ": "
+                    + secrets.mask(String.valueOf(failure.getMessage())));
           }
           json.writeEndObject();
         }

@@ -3,6 +3,7 @@ package io.github.jvol.connectors.kv;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.spi.Secrets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -22,7 +23,7 @@ class TreeTest {
     for (int seed = 0; seed < 4; seed++) {
       Random random = new Random(seed);
       Disk disk = new Disk();
-      CheckedStore backend = new CheckedStore(disk, false);
+      CheckedStore backend = new CheckedStore(disk, false, Secrets.NONE);
       backend.tryLock("test");
       HistoryKeys history = new HistoryKeys(backend, UUID.randomUUID());
       HeadRecord head = new HeadRecord(history.id, 0, 0, 0, 0);

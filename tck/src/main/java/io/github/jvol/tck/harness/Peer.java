@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.github.jvol.Location;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.spi.Secrets;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A second JVM that runs {@link PeerMain}, with this one's class path, module path, environment and
@@ -42,7 +44,7 @@ public final class Peer implements AutoCloseable {
     CHURN,
     /** Creates it with {@link PeerMain#BULK_MEBIBYTES} of data in one transaction. */
     BULK,
-    /** Takes {@link Keys#LOCK} in its key-value store, and holds it. */
+    /** Takes {@link StoreKeys#LOCK} in its key-value store, and holds it. */
     LOCK,
     /** Takes that lock, overwrites keys until released, and reports the puts of one as commits. */
     OVERWRITE,
@@ -72,6 +74,26 @@ public final class Peer implements AutoCloseable {
     }
     answers = process.inputReader(UTF_8);
     commands = new PrintStream(process.getOutputStream(), true, UTF_8);
+    commands.println(encode(inherited().filter(Peer::isPrivate).toList()));
+  }
+
+  private static Stream<String> inherited() {
+    return ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(
+            option ->
+                option.matches(
+                    "(?s)(-D(?!jdk\\.module|com\\.sun\\.management)|--add-|--enable-).*"));
+  }
+
+  /**
+   * Any user can read a command line, so a property goes through the pipe unless the JVM needs it
+   * to start.
+   */
+  private static boolean isPrivate(String option) {
+    return option.startsWith("-D")
+        && (!option.matches("(?s)-D(java|jdk|sun|file|user)\\..*")
+            || !Secrets.maskName(option).equals(option)
+            || Secrets.isTellingKey(option.substring("-D".length()).replaceFirst("(?s)=.*", "")));
   }
 
   private static List<String> commandLine(List<String> jvmOptions) {
@@ -79,11 +101,7 @@ public final class Peer implements AutoCloseable {
     line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     // Being killed must leave no performance data behind; the rest shortens the start.
     line.addAll(List.of("-XX:-UsePerfData", "-XX:TieredStopAtLevel=1"));
-    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-        .filter(
-            option ->
-                option.matches("(-D(?!jdk\\.module|com\\.sun\\.management)|--add-|--enable-).*"))
-        .forEach(line::add);
+    inherited().filter(option -> !isPrivate(option)).forEach(line::add);
     line.addAll(jvmOptions);
     String modules = System.getProperty("jdk.module.path");
     if (modules != null) {

@@ -27,6 +27,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -51,11 +52,17 @@ public final class PeerMain {
 
   private PeerMain() {}
 
-  /** Serves the commands on standard input. */
+  /** Takes system properties from the first line of standard input, and commands from the rest. */
   public static void main(String[] args) throws IOException {
     PeerMain peer = new PeerMain();
     System.setOut(System.err);
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String option : Peer.decode(Objects.requireNonNullElse(input.readLine(), ""))) {
+      if (!option.isEmpty()) {
+        String[] property = option.substring("-D".length()).split("=", 2);
+        System.setProperty(property[0], property.length > 1 ? property[1] : "");
+      }
+    }
     for (String line = input.readLine(); line != null; line = input.readLine()) {
       List<String> words = Peer.decode(line);
       try {
@@ -94,11 +101,13 @@ public final class PeerMain {
       case PRUNE -> writer.get().prune(1);
       case CHURN -> churn(writer.get());
       case BULK -> Jvol.create(file, PeerMain::writeBulk).close();
-      case LOCK -> hold(Keys.lock(hold(Keys.open(file))));
+      case LOCK -> hold(StoreKeys.lock(hold(StoreKeys.open(file))));
       case OVERWRITE -> {
-        KeyValueStore store = hold(Keys.open(file));
-        hold(Keys.lock(store));
-        hold(Keys.churn(store, version -> say(COMMITTED, Long.toString(version)), this::report));
+        KeyValueStore store = hold(StoreKeys.open(file));
+        hold(StoreKeys.lock(store));
+        hold(
+            StoreKeys.churn(
+                store, version -> say(COMMITTED, Long.toString(version)), this::report));
       }
       case RELEASE -> {
         writers.clear();

@@ -1,5 +1,9 @@
 package io.github.jvol.tck.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import io.github.jvol.error.InvalidException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +18,16 @@ public final class Specification {
   private static final List<Clause> CLAUSES = parse(Resources.text(Specification.class, "spec.md"));
 
   private Specification() {}
+
+  /**
+   * Returns a version that changes with the rules: their count, and the start of a hash of their
+   * words.
+   */
+  public static String version() {
+    Hasher words = Hashing.sha256().newHasher();
+    CLAUSES.forEach(clause -> words.putString(clause.number() + " " + clause.text() + "\n", UTF_8));
+    return CLAUSES.size() + "-" + words.hash().toString().substring(0, 12);
+  }
 
   /** Returns every rule, in order. */
   public static List<Clause> clauses() {

@@ -11,6 +11,7 @@ import io.github.jvol.DatasetSpec;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
+import io.github.jvol.Transaction;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
@@ -101,7 +102,9 @@ public abstract class CreateOnlyRules extends Topic {
     Location taken = generations(1);
     for (Location file : List.of(free, taken)) {
       try (JvolFile aborted = Jvol.replace(file)) {
-        Generations.advance(begin(aborted).root());
+        Transaction transaction = aborted.begin();
+        Generations.advance(transaction.root());
+        transaction.abort();
       }
       try (Store unpublished = Direct.create(file, true)) {
         Direct.commit(unpublished, CreateOnlyRules::mark);

@@ -45,12 +45,16 @@ public abstract class ErrorRules extends Topic {
     JvolException noFile =
         RuleChecks.refused(JvolException.class, "opening a missing file", () -> Jvol.open(missing));
     assertFalse(noFile.reason().isBlank(), "the failure gives no cause");
-    assertTrue(noFile.location().orElse("").endsWith(missing.name()), noFile.getMessage());
+    assertTrue(
+        noFile.location().orElse("").endsWith(missing.resolveOutermost().request().displayName()),
+        noFile.getMessage());
     Location file = fileWith(root -> root.createGroup("g"));
     Group group = open(file).root().group("g");
     JvolException noAttribute =
         assertThrows(NotFoundException.class, () -> group.attributes().get("a"));
-    assertTrue(noAttribute.location().orElse("").endsWith(file.name()), noAttribute.getMessage());
+    assertTrue(
+        noAttribute.location().orElse("").endsWith(file.resolveOutermost().request().displayName()),
+        noAttribute.getMessage());
     assertEquals(Optional.of("/g"), noAttribute.path());
   }
 

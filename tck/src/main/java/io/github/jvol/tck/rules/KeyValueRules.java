@@ -17,10 +17,10 @@ import io.github.jvol.connectors.kv.KeyValueStore;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.tck.harness.Background;
 import io.github.jvol.tck.harness.Generations;
-import io.github.jvol.tck.harness.Keys;
 import io.github.jvol.tck.harness.Peer;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
+import io.github.jvol.tck.harness.StoreKeys;
 import io.github.jvol.tck.harness.Topic;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,12 +44,12 @@ public abstract class KeyValueRules extends Topic {
 
   /** Opens a store. When the test ends, it is emptied and closed. */
   private KeyValueStore keys(Location file) throws IOException {
-    KeyValueStore store = closeLater(Keys.open(file));
+    KeyValueStore store = closeLater(StoreKeys.open(file));
     closeLater(
         () -> {
           try (Closeable lock = store.tryLock("tck-clean")) {
             for (String key : List.copyOf(store.list())) {
-              if (Keys.isKey(key)) {
+              if (StoreKeys.isKey(key)) {
                 store.delete(key);
               }
             }
@@ -61,7 +61,7 @@ public abstract class KeyValueRules extends Topic {
   /** Opens a store that may put, since it holds a lock. */
   private KeyValueStore writer(Location file) throws IOException {
     KeyValueStore store = keys(file);
-    closeLater(Keys.lock(store));
+    closeLater(StoreKeys.lock(store));
     return store;
   }
 
@@ -76,14 +76,16 @@ public abstract class KeyValueRules extends Topic {
     Location file = named(stem + ".h5");
     KeyValueStore early = keys(file);
     holds(early, KEY, null, "a key of a file that was never made");
-    assertEquals(Set.of(), Keys.present(early), "the keys of a file that was never made");
+    assertEquals(Set.of(), StoreKeys.present(early), "the keys of a file that was never made");
     List<KeyValueStore> neighbours = List.of(writer(named(stem)), writer(named(stem + ".h5-key")));
     KeyValueStore store = writer(file);
     for (long version = 1; version <= 3; version++) {
-      store.put(KEY, Keys.value(version));
-      assertEquals(version, Keys.version(store, KEY), "the version that its own store finds");
-      assertEquals(version, Keys.version(early, KEY), "the version that an earlier store finds");
-      assertEquals(version, Keys.version(keys(file), KEY), "the version that a new store finds");
+      store.put(KEY, StoreKeys.value(version));
+      assertEquals(version, StoreKeys.version(store, KEY), "the version that its own store finds");
+      assertEquals(
+          version, StoreKeys.version(early, KEY), "the version that an earlier store finds");
+      assertEquals(
+          version, StoreKeys.version(keys(file), KEY), "the version that a new store finds");
     }
     if (file.resolve().request().sync()) {
       store.sync();
@@ -91,9 +93,9 @@ public abstract class KeyValueRules extends Topic {
     for (KeyValueStore neighbour : neighbours) {
       holds(neighbour, KEY, null, "a key of another file");
       neighbour.put("own", new byte[1]);
-      assertEquals(Set.of("own"), Keys.present(neighbour), "the keys of another file");
+      assertEquals(Set.of("own"), StoreKeys.present(neighbour), "the keys of another file");
     }
-    assertEquals(Set.of(KEY), Keys.present(early), "the keys");
+    assertEquals(Set.of(KEY), StoreKeys.present(early), "the keys");
   }
 
   @Rule("25.2")
@@ -122,7 +124,7 @@ public abstract class KeyValueRules extends Topic {
             "a-lock",
             "a-tmp",
             "null",
-            Keys.LOCK,
+            StoreKeys.LOCK,
             "k".repeat(79),
             "k".repeat(79) + "1",
             "k".repeat(79) + "2",
@@ -134,7 +136,7 @@ public abstract class KeyValueRules extends Topic {
     for (String key : keys) {
       holds(other, key, key.getBytes(UTF_8), "the key " + key);
     }
-    RuleChecks.sameMembers(keys, Keys.present(other), "the keys");
+    RuleChecks.sameMembers(keys, StoreKeys.present(other), "the keys");
   }
 
   @Rule("25.3")
@@ -188,7 +190,7 @@ public abstract class KeyValueRules extends Topic {
       store.put(KEY, value.clone());
       holds(other, KEY, value, "a value of " + length + " bytes");
     }
-    assertTrue(Keys.present(other).contains(KEY), "the key is listed");
+    assertTrue(StoreKeys.present(other).contains(KEY), "the key is listed");
   }
 
   @Rule("25.4")
@@ -208,7 +210,7 @@ public abstract class KeyValueRules extends Topic {
         assertFalse(reader.list().contains(KEY), "a deleted key is listed");
       }
       store.delete(KEY);
-      assertEquals(Set.of(KEY + "-1"), Keys.present(other), "the keys that are left");
+      assertEquals(Set.of(KEY + "-1"), StoreKeys.present(other), "the keys that are left");
     }
   }
 
@@ -239,7 +241,7 @@ public abstract class KeyValueRules extends Topic {
     AtomicLong acknowledged = new AtomicLong();
     CompletableFuture<Boolean> failure = new CompletableFuture<>();
     try (AutoCloseable churn =
-        Keys.churn(store, acknowledged::set, failure::completeExceptionally)) {
+        StoreKeys.churn(store, acknowledged::set, failure::completeExceptionally)) {
       List<KeyValueStore> readers = List.of(store, keys(file));
       for (int round = 0;
           (round < 100 || acknowledged.get() < 100L * plan().effort()) && !failure.isDone();
@@ -251,8 +253,8 @@ public abstract class KeyValueRules extends Topic {
   }
 
   private static void startChurned(KeyValueStore store) throws IOException {
-    for (String key : Keys.CHURNED) {
-      store.put(key, Keys.value(0));
+    for (String key : StoreKeys.CHURNED) {
+      store.put(key, StoreKeys.value(0));
     }
   }
 
@@ -260,10 +262,10 @@ public abstract class KeyValueRules extends Topic {
     if (Thread.interrupted()) {
       throw new InterruptedIOException();
     }
-    for (String key : Keys.CHURNED) {
-      long version = Keys.version(store, key);
+    for (String key : StoreKeys.CHURNED) {
+      long version = StoreKeys.version(store, key);
       assertTrue(
-          version >= acknowledged || !key.equals(Keys.CHURNED.get(0)),
+          version >= acknowledged || !key.equals(StoreKeys.CHURNED.get(0)),
           "version " + version + " is found after the put of " + acknowledged + " has returned");
     }
   }
@@ -273,7 +275,7 @@ public abstract class KeyValueRules extends Topic {
     for (int trial = 0; trial < 3 * plan().effort(); trial++) {
       Location file = trial % 3 == 2 ? fresh() : freshUnsynced();
       KeyValueStore store = keys(file);
-      try (Closeable lock = Keys.lock(store)) {
+      try (Closeable lock = StoreKeys.lock(store)) {
         startChurned(store);
       }
       Peer peer = peer();
@@ -282,13 +284,13 @@ public abstract class KeyValueRules extends Topic {
         readsWholeValues(store, peer.awaitCommit());
       }
       long acknowledged = peer.kill();
-      try (KeyValueStore next = Keys.open(file);
-          Closeable lock = next.tryLock(Keys.LOCK)) {
+      try (KeyValueStore next = StoreKeys.open(file);
+          Closeable lock = next.tryLock(StoreKeys.LOCK)) {
         assertNotNull(lock, "the lock of a process that was killed");
         readsWholeValues(next, acknowledged);
         startChurned(next);
-        for (String key : Keys.CHURNED) {
-          assertEquals(0, Keys.version(next, key), "the version that was put after a kill");
+        for (String key : StoreKeys.CHURNED) {
+          assertEquals(0, StoreKeys.version(next, key), "the version that was put after a kill");
         }
       }
     }
@@ -299,14 +301,14 @@ public abstract class KeyValueRules extends Topic {
     Location file = fresh();
     KeyValueStore store = keys(file);
     KeyValueStore other = keys(file);
-    Closeable lock = Keys.lock(store);
+    Closeable lock = StoreKeys.lock(store);
     isHeld(store, "by the same store");
     isHeld(other, "by another store");
-    Keys.open(file).close();
-    store.put(Keys.LOCK, new byte[1]);
-    store.delete(Keys.LOCK);
-    try (Closeable longer = other.tryLock(Keys.LOCK + "-2");
-        Closeable elsewhere = keys(fresh()).tryLock(Keys.LOCK)) {
+    StoreKeys.open(file).close();
+    store.put(StoreKeys.LOCK, new byte[1]);
+    store.delete(StoreKeys.LOCK);
+    try (Closeable longer = other.tryLock(StoreKeys.LOCK + "-2");
+        Closeable elsewhere = keys(fresh()).tryLock(StoreKeys.LOCK)) {
       assertNotNull(longer, "a lock of another name");
       assertNotNull(elsewhere, "another file's lock");
     }
@@ -320,7 +322,8 @@ public abstract class KeyValueRules extends Topic {
             assertDoesNotThrow(
                 () -> {
                   for (int i = 0; i < 100 * plan().effort(); i++) {
-                    try (Closeable won = (thread % 2 == 0 ? store : other).tryLock(Keys.LOCK)) {
+                    try (Closeable won =
+                        (thread % 2 == 0 ? store : other).tryLock(StoreKeys.LOCK)) {
                       if (won != null) {
                         taken.incrementAndGet();
                         assertEquals(1, holders.incrementAndGet(), "the holders of one lock");
@@ -331,11 +334,11 @@ public abstract class KeyValueRules extends Topic {
                   }
                 }));
     assertTrue(taken.get() > 0, "a lock that was closed cannot be taken");
-    Keys.lock(other).close();
+    StoreKeys.lock(other).close();
   }
 
   private static void isHeld(KeyValueStore store, String when) throws IOException {
-    try (Closeable second = store.tryLock(Keys.LOCK)) {
+    try (Closeable second = store.tryLock(StoreKeys.LOCK)) {
       assertNull(second, "a held lock was taken " + when);
     }
   }
@@ -345,19 +348,19 @@ public abstract class KeyValueRules extends Topic {
     Location file = fresh();
     KeyValueStore store = keys(file);
     Peer peer = peer();
-    try (Closeable lock = Keys.lock(store)) {
+    try (Closeable lock = StoreKeys.lock(store)) {
       peer.refuses(Peer.Command.LOCK, file, BusyException.class);
       // A POSIX lock is lost when its process closes any descriptor of the file.
-      try (KeyValueStore rival = Keys.open(file)) {
+      try (KeyValueStore rival = StoreKeys.open(file)) {
         isHeld(rival, "by another store");
-        Keys.present(rival);
+        StoreKeys.present(rival);
       }
       peer.refuses(Peer.Command.LOCK, file, BusyException.class);
     }
     peer.tell(Peer.Command.LOCK, file);
     isHeld(store, "from another process");
     peer.tell(Peer.Command.RELEASE, file);
-    Keys.lock(store).close();
+    StoreKeys.lock(store).close();
   }
 
   @Rule("25.10")
@@ -366,10 +369,10 @@ public abstract class KeyValueRules extends Topic {
     KeyValueStore store = keys(file);
     Set<String> seen = new TreeSet<>();
     try (JvolFile writer = Jvol.create(file, Generations::advance)) {
-      int needed = Keys.present(store).size();
+      int needed = StoreKeys.present(store).size();
       assertTrue(needed > 0, "a file's keys are not listed");
       Generations.commit(writer, 20);
-      seen.addAll(Keys.present(store));
+      seen.addAll(StoreKeys.present(store));
       writer.prune(1);
       int left = withValues(store, seen).size();
       assertTrue(
@@ -380,9 +383,9 @@ public abstract class KeyValueRules extends Topic {
     Jvol.replace(file, Generations::advance).close();
     assertEquals(
         1, withValues(store, old).size(), "the keys that a replaced file shares with the new one");
-    seen.addAll(Keys.present(store));
+    seen.addAll(StoreKeys.present(store));
     Jvol.delete(file);
-    seen.addAll(Keys.present(store));
+    seen.addAll(StoreKeys.present(store));
     assertEquals(Set.of(), withValues(store, seen), "the keys of a deleted file");
   }
 

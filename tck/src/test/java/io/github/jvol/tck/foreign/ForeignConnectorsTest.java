@@ -46,6 +46,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
@@ -127,6 +128,15 @@ public class ForeignConnectorsTest {
     KitRun run = KitRun.of(subject(new RowsConnector()));
     assertEquals(List.of(), run.with(FAILED));
     assertEquals(List.of("24.5"), rules(run, SKIPPED, "(16|24)\\..*"));
+  }
+
+  @Test
+  void manualShowsThatConnector() throws IOException {
+    String source =
+        Files.readString(Path.of("src/test/java/io/github/jvol/tck/foreign/RowsConnector.java"));
+    assertTrue(
+        Files.readString(Path.of("../docs/connectors/foreign.md"))
+            .contains(source.substring(source.indexOf("/**"))));
   }
 
   @Test
@@ -330,7 +340,9 @@ public class ForeignConnectorsTest {
             pack,
             "readChunk",
             (arguments, real) -> {
-              arguments[1] = new long[] {1, 1};
+              if (((Optional<?>) real.call()).isPresent()) {
+                arguments[1] = new long[] {1, 1};
+              }
               return real.call();
             }),
         fault(

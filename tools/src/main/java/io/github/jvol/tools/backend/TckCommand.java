@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.github.jvol.Location;
 import io.github.jvol.Progress;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.tck.Baseline;
 import io.github.jvol.tck.KitRun;
 import io.github.jvol.tck.Reports;
 import io.github.jvol.tck.Subject;
@@ -33,6 +34,8 @@ import picocli.CommandLine.Parameters;
       "The exit status is 1 if a rule fails."
     })
 public final class TckCommand extends Subcommand {
+  private static final int RULES_IN_A_LINE = 20;
+
   @Parameters(
       arity = "1..*",
       paramLabel = "LOCATION",
@@ -44,6 +47,12 @@ public final class TckCommand extends Subcommand {
       paramLabel = "DIR",
       description = "Write junit.xml, report.json and report.html there.")
   @Nullable Path report;
+
+  @CommandLine.Option(
+      names = "--baseline",
+      paramLabel = "OLD.json",
+      description = "Show what has changed since that report.json.")
+  @Nullable Path baseline;
 
   @CommandLine.Option(
       names = "--rule",
@@ -81,14 +90,30 @@ public final class TckCommand extends Subcommand {
   @Override
   public int run(Terminal terminal) {
     List<Subject> subjects = locations.stream().map(this::subject).toList();
+    Baseline earlier =
+        baseline == null ? null : Baseline.read(baseline); // The report may replace it.
     if (report != null) {
       Reports.clear(report);
     }
     List<KitRun> runs = new ArrayList<>();
     for (Subject subject : subjects) {
       KitRun run =
-          terminal.withProgress("tck", " rules", 1, progress -> quietly(subject, progress));
+          terminal.withProgress(
+              "tck",
+              " rules",
+              1,
+              bar ->
+                  quietly(
+                      subject, terminal.isInteractive() ? bar : inLines(bar, subject, terminal)));
       print(run, terminal);
+      if (earlier != null) {
+        List<String> changes = earlier.changes(run);
+        terminal.println(
+            changes.isEmpty()
+                ? "  nothing has changed since the baseline"
+                : "  since the baseline:");
+        changes.forEach(change -> terminal.println("    " + change));
+      }
       runs.add(run);
     }
     if (report != null) {
@@ -119,6 +144,16 @@ public final class TckCommand extends Subcommand {
           digest.isEmpty() ? subject.withSample(name) : subject.withSample(name, Path.of(digest));
     }
     return subject;
+  }
+
+  /** A log has no place for a bar, so it gets a line for each twenty rules. */
+  private static Progress inLines(Progress next, Subject subject, Terminal terminal) {
+    return (done, total) -> {
+      next.report(done, total);
+      if (done > 0 && done % RULES_IN_A_LINE == 0) {
+        terminal.note(subject.location() + "  " + done + " of " + total + " rules");
+      }
+    };
   }
 
   /** The trace connector alone would print hundreds of thousands of lines. */

@@ -36,6 +36,11 @@ public final class Terminal {
     this.interactive = interactive;
   }
 
+  /** Tells whether long work shows a progress bar. */
+  public boolean isInteractive() {
+    return interactive;
+  }
+
   /** Prints one line of results. Whatever a terminal would act on is escaped. */
   public void println(String line) {
     printRaw(Escapes.plain(line));

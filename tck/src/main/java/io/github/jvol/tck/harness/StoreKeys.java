@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Assumptions;
  * The {@link KeyValueStore} under a file, and values that show whether they are whole. Both
  * processes of a rule use it.
  */
-public final class Keys {
+public final class StoreKeys {
   /** The lock that a rule holds while it puts. */
   public static final String LOCK = "tck-lock";
 
@@ -35,7 +35,7 @@ public final class Keys {
 
   private static final int[] WORDS = {1 << 17, 1, 1 << 15, 700, 1 << 16};
 
-  private Keys() {}
+  private StoreKeys() {}
 
   /** Opens the store of a stack's innermost file, or skips the rule if that connector has none. */
   public static KeyValueStore open(Location file) throws IOException {
