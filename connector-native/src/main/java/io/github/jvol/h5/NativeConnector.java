@@ -44,6 +44,9 @@ public final class NativeConnector implements Connector {
 
   @Override
   public Store create(Request request, boolean replace) {
+    if (replace) {
+      SwmrWriters.checkNone(request.path());
+    }
     return create(request, FileStorage.create(request.path(), replace, request.locking()));
   }
 
@@ -82,6 +85,7 @@ public final class NativeConnector implements Connector {
       if (!Journal.isHdf5(storage)) {
         throw new CorruptException("not an HDF5 file, so it is not deleted");
       }
+      SwmrWriters.checkNone(request.path());
       storage.delete();
     }
   }

@@ -211,6 +211,17 @@ class SwmrTest {
     assertThrows(BusyException.class, () -> Jvol.edit(path));
   }
 
+  @Test
+  void itsFileIsReplacedOrDeletedOnlyOnceTheWriterIsDead() {
+    startWriter(2);
+    assertThrows(BusyException.class, () -> Jvol.replace(path));
+    assertThrows(BusyException.class, () -> Jvol.delete(path));
+    kill();
+    try (JvolFile file = Jvol.replace(path)) {
+      assertEquals(0, file.root().names().size());
+    }
+  }
+
   /** Some file systems count whole seconds, and a step within a chunk adds nothing to the file. */
   @Test
   void refreshMovesOnThoughTheLengthAndTimeOfTheFileStay() throws IOException {

@@ -43,6 +43,12 @@ public final class Journal implements AutoCloseable {
     return Superblock.locate((position, count) -> Buffers.read(storage, position, count)) >= 0;
   }
 
+  /** Tells whether the superblock says that the HDF5 library has the file open for writing. */
+  public static boolean isMarkedOpen(Storage storage) {
+    return Superblock.readUnverified((position, count) -> Buffers.read(storage, position, count))
+        .isMarkedOpen();
+  }
+
   /**
    * Opens a file, and owns the storage from now on, also if it fails. To write, it finishes a
    * commit whose writer died.

@@ -218,7 +218,7 @@ final class EpochFaults {
           Fault.inView(
               "one-history-for-all-files",
               "9.15",
-              "an epoch of the deleted file",
+              "the new file's history",
               view -> inHistory(view, new UUID(0, 0))),
           Fault.inTransaction(
               "put-after-move-is-lost",
