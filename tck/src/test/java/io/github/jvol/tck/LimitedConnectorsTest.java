@@ -86,8 +86,14 @@ public class LimitedConnectorsTest {
     assertEquals(List.of(), run.with(FAILED));
     assertEquals(
         rules(
-            KitRun.of(readOnly(HASH), List.of("1.3", "1.12", "10.1", "15.1", "16"), Progress.NONE)
-                .verdicts()),
+                KitRun.of(
+                        readOnly(HASH),
+                        List.of("1.3", "1.12", "10.1", "15.1", "16", "24"),
+                        Progress.NONE)
+                    .verdicts())
+            .stream()
+            .filter(rule -> !rule.equals("24.5"))
+            .toList(),
         rules(run.with(PASSED)).stream().filter(rule -> !rule.equals("14.1")).toList());
     assertTrue(rules(run.with(PASSED)).contains("14.1"));
   }

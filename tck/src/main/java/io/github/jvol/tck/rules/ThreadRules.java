@@ -17,6 +17,7 @@ import io.github.jvol.model.Token;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
+import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Background;
 import io.github.jvol.tck.harness.Direct;
@@ -253,5 +254,10 @@ public abstract class ThreadRules extends Topic {
             root ->
                 IntStream.range(0, THREADS)
                     .forEach(i -> RuleChecks.holds(root, "d" + i, RuleChecks.ramp(i, 50)))));
+    // Below the API too, which only logs a failure to close after a commit.
+    Store store = store(file, true);
+    StoreTransaction draft = await(Background.start("beginning", store::begin));
+    await(Background.run("closing", draft::close));
+    store.begin().close();
   }
 }
