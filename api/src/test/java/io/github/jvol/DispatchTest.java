@@ -130,7 +130,7 @@ class DispatchTest {
       try {
         Jvol.delete(file);
       } catch (NotFoundException neverPublished) {
-        continue;
+        // There is nothing to delete.
       }
     }
   }
@@ -427,19 +427,20 @@ class DispatchTest {
               throw bug ? new IllegalStateException("injected") : new StorageException("injected");
             }
           };
-      AtomicReference<Boolean> committed = new AtomicReference<>();
+      boolean commitThrew = false;
       try (JvolFile file = Jvol.create(location, root -> root.createDataset("d", new int[] {1}))) {
         try (Transaction transaction = file.begin()) {
           stubbornly(() -> transaction.root().createGroup("g"));
           stubbornly(() -> transaction.root().dataset("d").write(new int[] {2}));
-          committed.set(false);
+          commitThrew = true;
           transaction.commit();
-          committed.set(true);
+          commitThrew = false;
         }
         file.snapshot();
         file.begin();
       } catch (UnknownOutcomeException e) {
-        committed.set(null);
+        commitThrew = false; // It admits that there may be an epoch.
+
       } catch (JvolException | IllegalStateException e) {
         assertTrue(e.getMessage().contains("injected"), e.toString());
       }
@@ -450,7 +451,7 @@ class DispatchTest {
       String context = "call " + failing + ", " + name(failed.get()) + ", failed";
       List<Invocation> calls = calls();
       checkOrder(calls, failed.get(), context);
-      if (Boolean.FALSE.equals(committed.get())) {
+      if (commitThrew) {
         try (JvolFile stored = Jvol.open(Location.of("memory", location.name()))) {
           assertEquals(
               1, stored.epoch().number(), context + ", and a commit that threw has made an epoch");

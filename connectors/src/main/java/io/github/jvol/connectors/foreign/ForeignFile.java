@@ -46,7 +46,10 @@ public interface ForeignFile extends Closeable {
   /** Tells whether an object other than the root is a group, and not a dataset. */
   boolean isGroup(ObjectPath object) throws IOException;
 
-  /** Returns an object's attributes. The caller does not change them. */
+  /**
+   * Returns an object's attributes, which the caller does not change. It is asked again for each
+   * one that is read.
+   */
   default Map<Name, AttributeData> attributes(ObjectPath object) throws IOException {
     return Map.of();
   }

@@ -341,8 +341,8 @@ public abstract class CallbackRules extends Topic {
     for (Location file : Samples.of(this)) {
       Store store = store(file, false);
       List<Epoch> epochs = store.epochs();
-      assertEquals(
-          store.latest().epoch(), Iterables.getLast(epochs), "the last epoch that is listed");
+      Epoch newest = epochs.get(epochs.size() - 1);
+      assertEquals(store.latest().epoch(), newest, "the last epoch that is listed");
       assertEquals(epochs, store(file, false).epochs(), "the epochs in another handle");
       for (Epoch epoch : Iterables.limit(Lists.reverse(epochs), MOST_TRIED)) {
         assertEquals(epoch, store.view(epoch.number()).epoch());
@@ -352,7 +352,7 @@ public abstract class CallbackRules extends Topic {
       assertTrue(store.retention() >= 0, "the number of epochs to keep is negative");
       Map<String, String> digest = Digest.of(open(file).root()).entries();
       Direct.read(
-          store.view(Iterables.getLast(epochs).number()),
+          store.view(newest.number()),
           root -> RuleChecks.sameEntries(digest, Digest.of(root).entries()));
     }
   }

@@ -108,7 +108,7 @@ public abstract class LimitRules extends Topic {
           storable.linkName(name) && storable.attributeName(name),
           "the limits leave out the name " + name);
       Shape shape =
-          Shape.of(random().longs(i % 7, 1, 1 + (1 << 24 / Math.max(1, i % 7))).toArray());
+          Shape.of(random().longs(i % 7, 1, 1 + (1 << (24 / Math.max(1, i % 7)))).toArray());
       assertTrue(storable.shape(shape), "the limits leave out the shape " + shape);
     }
   }

@@ -9,6 +9,7 @@ import static io.github.jvol.type.Datatypes.INT32;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.jvol.Location;
 import io.github.jvol.Progress;
@@ -51,6 +52,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -59,6 +61,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -210,6 +213,7 @@ public class ForeignConnectorsTest {
     Connector pack = new PackConnector();
     Connector rows = new RowsConnector();
     AtomicLong counter = new AtomicLong();
+    List<Callable<Object>> unclosed = new CopyOnWriteArrayList<>();
     return Stream.of(
         fault(
             "23.1",
@@ -345,6 +349,7 @@ public class ForeignConnectorsTest {
               }
               return real.call();
             }),
+        fault("24.8", "more descriptors", pack, "close", (none, real) -> unclosed.add(real)),
         fault(
             "24.6",
             "the last epoch",
@@ -374,6 +379,7 @@ public class ForeignConnectorsTest {
   @MethodSource("faults")
   void wrongVariantFailsItsRule(String rule, String symptom, Connector connector)
       throws IOException {
+    assumeFalse(rule.equals("24.8") && OS.WINDOWS.isCurrentOs(), "it does not count open files");
     Verdict verdict = KitRun.of(subject(connector), List.of(rule), Progress.NONE).verdicts().get(0);
     assertEquals(FAILED, verdict.status());
     assertTrue(verdict.reason().contains(symptom), verdict.reason());
