@@ -2,6 +2,7 @@ package io.github.jvol.tck;
 
 import io.github.jvol.tck.harness.KitSession;
 import io.github.jvol.tck.rules.AttributeRules;
+import io.github.jvol.tck.rules.BitPatternRules;
 import io.github.jvol.tck.rules.CallbackRules;
 import io.github.jvol.tck.rules.CapabilityRules;
 import io.github.jvol.tck.rules.ClosingRules;
@@ -14,14 +15,18 @@ import io.github.jvol.tck.rules.ErrorRules;
 import io.github.jvol.tck.rules.FileRules;
 import io.github.jvol.tck.rules.GroupRules;
 import io.github.jvol.tck.rules.HashingRules;
+import io.github.jvol.tck.rules.LargeValueRules;
 import io.github.jvol.tck.rules.KeyValueRules;
 import io.github.jvol.tck.rules.LimitRules;
 import io.github.jvol.tck.rules.LinkRules;
+import io.github.jvol.tck.rules.LongListRules;
 import io.github.jvol.tck.rules.ObjectRules;
 import io.github.jvol.tck.rules.ProcessRules;
 import io.github.jvol.tck.rules.ReadingRules;
 import io.github.jvol.tck.rules.SelectionRules;
+import io.github.jvol.tck.rules.SpecialNameRules;
 import io.github.jvol.tck.rules.ThreadRules;
+import io.github.jvol.tck.rules.WideNumberRules;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -133,6 +138,21 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class Ranks extends CollectiveRules {}
+
+  @Nested
+  final class ManyEntries extends LongListRules {}
+
+  @Nested
+  final class NumberWidths extends WideNumberRules {}
+
+  @Nested
+  final class ValueSizes extends LargeValueRules {}
+
+  @Nested
+  final class ValueBits extends BitPatternRules {}
+
+  @Nested
+  final class OddNames extends SpecialNameRules {}
 
   @Nested
   final class CreateOnly extends CreateOnlyRules {}

@@ -32,6 +32,8 @@ public final class Peer implements AutoCloseable {
   public enum Command {
     /** Opens it afresh, and answers with {@link PeerMain#describe}. */
     DESCRIBE,
+    /** RuleChecks the exhibit that it holds, and answers with its name. */
+    INSPECT,
     /** Commits the next generation, and keeps the handle. */
     COMMIT,
     /** Begins a transaction, and writes the next generation without committing it. */
@@ -119,7 +121,7 @@ public final class Peer implements AutoCloseable {
     return answer.get(1);
   }
 
-  /** Checks that a command fails with that error. */
+  /** RuleChecks that a command fails with that error. */
   public void refuses(Command command, Location file, Class<? extends JvolException> error) {
     List<String> answer = ask(command, file);
     assertEquals(

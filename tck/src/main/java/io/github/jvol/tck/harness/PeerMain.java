@@ -16,6 +16,7 @@ import io.github.jvol.connectors.kv.KeyValueStore;
 import io.github.jvol.model.Name;
 import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Connector;
+import io.github.jvol.tck.model.Exhibit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -91,6 +92,9 @@ public final class PeerMain {
     switch (command) {
       case DESCRIBE -> {
         return describe(file);
+      }
+      case INSPECT -> {
+        return Exhibit.inspect(file);
       }
       case COMMIT -> Generations.commit(writer.get(), 1);
       case BEGIN -> Generations.advance(hold(writer.get().begin()).root());

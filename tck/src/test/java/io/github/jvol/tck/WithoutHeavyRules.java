@@ -1,0 +1,22 @@
+package io.github.jvol.tck;
+
+import io.github.jvol.tck.rules.LargeValueRules;
+import io.github.jvol.tck.rules.LongListRules;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Skips the longest lists and largest values, where another connector has run the same code on
+ * them.
+ */
+final class WithoutHeavyRules implements ExecutionCondition {
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    Class<?> topic = context.getRequiredTestClass();
+    return LongListRules.class.isAssignableFrom(topic)
+            || LargeValueRules.class.isAssignableFrom(topic)
+        ? ConditionEvaluationResult.disabled("this section runs on a connector with the same code")
+        : ConditionEvaluationResult.enabled("a light section");
+  }
+}
