@@ -100,7 +100,10 @@ public final class Elements implements ElementSink, ElementSource {
     return slots;
   }
 
-  /** Returns the bytes of the variable-length string whose slot starts at a byte position. */
+  /**
+   * Returns the bytes of the variable-length string whose slot starts at a byte position. Null is a
+   * value of its own, not the empty string (rule 21.5).
+   */
   public byte @Nullable [] string(int at) {
     return (byte[]) values[slotAt(at)];
   }

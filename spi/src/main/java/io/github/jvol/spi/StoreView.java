@@ -89,7 +89,7 @@ public interface StoreView {
 
   /**
    * Returns how many bytes a dataset's elements take in storage, if that is known. It is 0 only if
-   * every element reads as the fill value. Rules 7.14 and 16.8.
+   * every element reads as the fill value. Rules 7.14, 16.8 and 20.9.
    */
   default OptionalLong storedBytes(Token dataset) {
     return OptionalLong.empty();

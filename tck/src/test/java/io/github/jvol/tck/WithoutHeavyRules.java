@@ -6,17 +6,14 @@ import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/**
- * Skips the longest lists and largest values, where another connector has run the same code on
- * them.
- */
+/** Skips the longest lists and largest values, which would take minutes over all connectors. */
 final class WithoutHeavyRules implements ExecutionCondition {
   @Override
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
     Class<?> topic = context.getRequiredTestClass();
     return LongListRules.class.isAssignableFrom(topic)
             || LargeValueRules.class.isAssignableFrom(topic)
-        ? ConditionEvaluationResult.disabled("this section runs on a connector with the same code")
+        ? ConditionEvaluationResult.disabled("the build runs this section on fewer connectors")
         : ConditionEvaluationResult.enabled("a light section");
   }
 }

@@ -1,8 +1,5 @@
 package io.github.jvol.tck.model;
 
-import java.util.Locale;
-import io.github.jvol.tck.harness.Storable;
-
 import static io.github.jvol.spi.Capability.FILTERS;
 import static io.github.jvol.spi.Capability.PERSISTENCE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -17,8 +14,11 @@ import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Peer;
 import io.github.jvol.tck.harness.RuleChecks;
+import io.github.jvol.tck.harness.Storable;
 import io.github.jvol.tck.harness.Topic;
+import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -61,7 +61,7 @@ public enum Exhibit {
 
   /** Returns the name of the group that holds it, which tells another process what to expect. */
   private String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return name().toLowerCase(Locale.ROOT).replace("_", "");
   }
 
   private Specimen specimen(Location file) {
@@ -117,7 +117,8 @@ public enum Exhibit {
   }
 
   private void check(String when, Specimen specimen, StoreView view, boolean whole) {
-    RuleChecks.during(when, () -> specimen.check(view, Direct.child(view, label()), label(), whole));
+    RuleChecks.during(
+        when, () -> specimen.check(view, Direct.child(view, label()), label(), whole));
   }
 
   /**
@@ -126,7 +127,12 @@ public enum Exhibit {
   public static String inspect(Location file) {
     try (Store store = Direct.open(file, false)) {
       StoreView view = store.latest();
-      Exhibit exhibit = valueOf(view.links(view.root()).get(0).name().toString().toUpperCase(Locale.ROOT));
+      String label = view.links(view.root()).get(0).name().toString();
+      Exhibit exhibit =
+          Arrays.stream(values())
+              .filter(one -> one.label().equals(label))
+              .findFirst()
+              .orElseThrow();
       exhibit.check("after reopening", exhibit.specimen(file), view, true);
       return exhibit.name();
     }

@@ -6,7 +6,10 @@ import java.util.stream.LongStream;
 
 /** The round numbers at which back ends page, batch, cut and overflow. */
 public final class Ladder {
-  /** The entries that a list must hold. */
+  /** The objects, attributes or writes that must be held, where each costs a round trip. */
+  static final int COSTLY = 10_100;
+
+  /** The entries that other lists must hold. */
   public static final int MANY = 66_000;
 
   /** The bytes that a value must hold. */

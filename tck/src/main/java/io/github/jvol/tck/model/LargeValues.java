@@ -158,7 +158,7 @@ final class LargeValues {
       Name name = Name.of(Arrays.copyOf(letters, size));
       named.group(name).attribute(Specimens.ramp(size, 1));
       named.attribute(name, Shape.SCALAR, Specimens.ramp(size, 1));
-      links.link(new Link.Soft(name));
+      links.link(name, new Link.Soft(name));
       links.link(new Link.External(name, Name.of("/")));
       links.link(new Link.External(Name.of("f"), name));
       links.link(new Link.UserDefined(255 - size % 191, Specimens.noise(size, 0)));

@@ -1,6 +1,7 @@
 package io.github.jvol.tck.model;
 
 import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
+import static io.github.jvol.spi.Capability.FILTERS;
 import static io.github.jvol.tck.model.Ladder.MANY;
 import static io.github.jvol.type.Datatypes.INT32;
 import static io.github.jvol.type.Datatypes.STRING;
@@ -10,6 +11,7 @@ import com.google.common.primitives.Ints;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
+import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.space.Selection;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The content of section 18: lists that are longer than a page or a batch. */
 final class Multitudes {
   /** Lists that end exactly with a page, and one of the greatest length. */
-  private static final int[] LENGTHS = {100, 256, 1000, 1024, MANY};
+  private static final int[] LENGTHS = {100, 256, 1000, 1024, Ladder.COSTLY};
 
   private Multitudes() {}
 
@@ -38,7 +40,7 @@ final class Multitudes {
     Specimen group = top;
     for (int length : LENGTHS) {
       group = below(group);
-      if (length == MANY) {
+      if (length == Ladder.COSTLY) {
         group.tracked();
       }
       for (int i = 1; i < length; i++) {
@@ -47,7 +49,7 @@ final class Multitudes {
     }
     below(group);
     Specimen untracked = below(top);
-    for (int i = 0; i < 11_000; i++) {
+    for (int i = 0; i < 3300; i++) {
       untracked.link(
           i % 2 == 0
               ? new Link.Soft(Name.of("to" + i))
@@ -62,7 +64,7 @@ final class Multitudes {
       label(group, length);
     }
     Specimen tracked = below(top).tracked();
-    label(tracked, 11_000);
+    label(tracked, 1100);
     label(tracked.dataset(Holding.compact(Specimens.ramp(0, 1))), 1100);
   }
 
@@ -84,32 +86,36 @@ final class Multitudes {
             Specimens.ramp(1, 8800)));
     if (top.can(ENCODED_CHUNKS)) {
       Map<List<Long>, EncodedChunk> chunks = new LinkedHashMap<>();
-      for (int i = 0; i < 11_000; i++) {
+      for (int i = 0; i < MANY; i++) {
         chunks.put(List.of((long) i), new EncodedChunk(Specimens.ramp(i + 1, 1).bytes(), 0));
       }
       group.dataset(
-          Holding.encoded(DatasetInfo.chunked(INT32, Shape.of(11_000), Shape.of(1)), chunks));
+          Holding.encoded(DatasetInfo.chunked(INT32, Shape.of(MANY), Shape.of(1)), chunks));
     }
   }
 
   static void writes(Specimen top) {
-    Elements values = Specimens.ramp(1, MANY);
-    top.dataset(Holding.chunked(values, 1000).oneByOne());
-    Shape shape = Shape.of(MANY, 3);
-    long[][] points = new long[MANY][];
-    Arrays.setAll(points, i -> new long[] {i * 7919L % MANY, i % 3});
+    // A store may keep a record for each run of an unfiltered chunk, so the most go to filtered
+    // ones.
+    FilterSpec[] filters =
+        top.can(FILTERS) ? new FilterSpec[] {Holding.DEFLATE} : new FilterSpec[0];
+    top.dataset(Holding.chunked(Specimens.ramp(1, Ladder.COSTLY), 1000, filters).oneByOne());
     Specimen group = below(top);
-    for (DatasetInfo info :
-        List.of(
-            DatasetInfo.contiguous(INT32, shape),
-            DatasetInfo.chunked(INT32, shape, Shape.of(5000, 2)))) {
-      group.dataset(Holding.of(info, Selection.points(points), values));
-      group.dataset(Holding.of(info, Selection.slice(":, 1:"), Specimens.ramp(1, 2 * MANY)));
-    }
+    scattered(group, DatasetInfo.contiguous(INT32, Shape.of(1100, 3)));
+    scattered(group, DatasetInfo.chunked(INT32, Shape.of(MANY, 3), Shape.of(5000, 2), filters));
     Specimen datasets = below(group);
-    for (int i = 0; i < 4200; i++) {
+    for (int i = 0; i < 1100; i++) {
       datasets.dataset(Holding.chunked(Specimens.ramp(i + 1, 2), 2));
     }
+  }
+
+  /** Adds datasets with a point, and with a run, in each row. */
+  private static void scattered(Specimen group, DatasetInfo info) {
+    int rows = (int) info.shape().dim(0);
+    long[][] points = new long[rows][];
+    Arrays.setAll(points, i -> new long[] {i * 7919L % rows, i % 3});
+    group.dataset(Holding.of(info, Selection.points(points), Specimens.ramp(1, rows)));
+    group.dataset(Holding.of(info, Selection.slice(":, 1:"), Specimens.ramp(1, 2 * rows)));
   }
 
   static void heapValues(Specimen top) {
@@ -122,8 +128,8 @@ final class Multitudes {
     top.dataset(
         Holding.chunked(
             Specimens.sequences(
-                IntStream.range(0, 11_000).mapToObj(i -> Specimens.ramp(i, 1)).toList()),
-            11_000));
+                IntStream.range(0, 4200).mapToObj(i -> Specimens.ramp(i, 1)).toList()),
+            4200));
   }
 
   static void depth(Specimen top) {

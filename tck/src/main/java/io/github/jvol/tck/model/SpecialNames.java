@@ -198,6 +198,8 @@ final class SpecialNames {
       }
       Collections.rotate(names, 1);
     }
+    Specimen links = rest.group(rest.next());
+    names.forEach(name -> links.link(name, new Link.UserDefined(65, name.bytes())));
     for (String name : List.of(".", "/", "a/b", "a/", "/a", "a//b", "a/../b", "a", "b")) {
       top.attribute(Name.of(name), Shape.SCALAR, Specimens.ramp(name.hashCode(), 1));
     }

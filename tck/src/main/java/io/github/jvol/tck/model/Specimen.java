@@ -1,7 +1,5 @@
 package io.github.jvol.tck.model;
 
-import io.github.jvol.tck.harness.Storable;
-
 import static io.github.jvol.spi.Capability.CREATION_ORDER;
 import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
 import static io.github.jvol.spi.Capability.EXTERNAL_LINKS;
@@ -30,6 +28,7 @@ import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.tck.harness.RuleChecks;
+import io.github.jvol.tck.harness.Storable;
 import io.github.jvol.type.Datatype;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +69,10 @@ final class Specimen {
   }
 
   private Specimen(
-      Set<Capability> capabilities, Storable storable, @Nullable Holding holding, @Nullable Datatype type) {
+      Set<Capability> capabilities,
+      Storable storable,
+      @Nullable Holding holding,
+      @Nullable Datatype type) {
     this.capabilities = capabilities;
     this.storable = storable;
     this.holding = holding;
@@ -93,7 +95,9 @@ final class Specimen {
     // Mixed case, in no order: a page's last name is a poor cursor if the store sorts otherwise.
     String digits = Integer.toHexString(number * 40_503 & 0xfffff);
     Name upper = Name.of("N" + digits);
-    return number % 3 == 0 && storable.linkName(upper) && storable.attributeName(upper) ? upper : Name.of("n" + digits);
+    return number % 3 == 0 && storable.linkName(upper) && storable.attributeName(upper)
+        ? upper
+        : Name.of("n" + digits);
   }
 
   Specimen group(Name name) {
@@ -129,12 +133,16 @@ final class Specimen {
     return object;
   }
 
-  /** Adds a link that is not a hard one, if the connector has its class. */
   void link(Link link) {
-    boolean able = link instanceof Link.Soft
-        ? can(SOFT_LINKS)
-        : !(link instanceof Link.External) || can(EXTERNAL_LINKS);
-    Name name = next();
+    link(next(), link);
+  }
+
+  /** Adds a link that is not a hard one, if the connector has its class. */
+  void link(Name name, Link link) {
+    boolean able =
+        link instanceof Link.Soft
+            ? can(SOFT_LINKS)
+            : !(link instanceof Link.External) || can(EXTERNAL_LINKS);
     if (able && storable.link(link) && storable.linkName(name)) {
       children.add(new Child(name, null, link));
     }
@@ -151,7 +159,9 @@ final class Specimen {
 
   void attribute(Name name, Function<Token, AttributeData> data) {
     AttributeData sample = data.apply(new Token(1));
-    if (storable.attributeName(name) && storable.attribute(sample.values().type()) && storable.shape(sample.shape())) {
+    if (storable.attributeName(name)
+        && storable.attribute(sample.values().type())
+        && storable.shape(sample.shape())) {
       labels.add(new Label(name, data));
     }
   }
@@ -201,13 +211,16 @@ final class Specimen {
       return this;
     }
     Specimen revised =
-        new Specimen(capabilities, storable, holding == null ? null : holding.revise(draft, self), type);
+        new Specimen(
+            capabilities, storable, holding == null ? null : holding.revise(draft, self), type);
     revised.tracking = tracking;
     int kept = keptOf(labels.size());
     revised.labels.addAll(labels.subList(0, kept));
     for (List<Label> three : Lists.partition(labels.subList(kept, labels.size()), 3)) {
       Label second = three.get(1);
       draft.removeAttribute(self, three.get(0).name);
+      assertTrue(
+          draft.attribute(self, three.get(0).name).isEmpty(), "a removed attribute is found");
       draft.renameAttribute(self, second.name, three.get(0).name);
       draft.putAttribute(self, three.get(2).name, second.data.apply(self));
       revised.attribute(three.get(0).name, second.data);
@@ -242,7 +255,7 @@ final class Specimen {
   /** Tells whether this has one of the longest lists, which take most of the kit's time. */
   private boolean isCostly() {
     long chunks = holding == null ? 0 : holding.chunks();
-    return children.size() + labels.size() + chunks >= Ladder.MANY;
+    return children.size() + labels.size() + chunks >= Ladder.COSTLY;
   }
 
   /**

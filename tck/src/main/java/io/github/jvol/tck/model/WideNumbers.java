@@ -1,6 +1,7 @@
 package io.github.jvol.tck.model;
 
 import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
+import static io.github.jvol.spi.Capability.REFERENCES;
 import static io.github.jvol.spi.Capability.RESIZE;
 import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
 import static io.github.jvol.type.Datatypes.FLOAT16;
@@ -155,7 +156,8 @@ final class WideNumbers {
       types.add(new ComplexType(FLOAT64.withOrder(order)));
       types.add(new ComplexType(FLOAT16.withOrder(order)));
       for (FloatType.Normalization leading : FloatType.Normalization.values()) {
-        types.add(new FloatType(4, order, 2, 28, 2, 3, 7, 10, 20, 50, leading));
+        FloatType odd = new FloatType(4, order, 2, 28, 2, 3, 7, 10, 20, 50, leading);
+        types.addAll(List.of(odd, new ComplexType(odd)));
         types.add(new FloatType(32, order, 0, 256, 255, 222, 33, 0, 222, (1L << 32) - 1, leading));
       }
       types.add(
@@ -163,6 +165,7 @@ final class WideNumbers {
     }
     types.add(enumOf(INT64, LongStream.of(Long.MAX_VALUE, 0, Long.MIN_VALUE, 7)));
     types.add(enumOf(UINT64, LongStream.concat(LongStream.of(-1), LongStream.of(Ladder.wide(62)))));
+    types.add(enumOf(new IntegerType(2, Endian.BIG, true, 3, 9), LongStream.of(-2, 5)));
     types.add(enumOf(UINT8, LongStream.of(255, 128, 0)));
     types.add(ArrayType.of(INT8, 2, 300, 3));
     types.add(ArrayType.of(INT8, 1, 66_000));
@@ -182,6 +185,9 @@ final class WideNumbers {
           types.add(new StringType.Variable(padding, encoding));
         }
       }
+    }
+    if (top.can(REFERENCES)) {
+      types.addAll(List.of(ReferenceType.values()));
     }
     return types;
   }
@@ -208,7 +214,7 @@ final class WideNumbers {
     List<FilterSpec> steps = new ArrayList<>();
     for (int id : new int[] {127, 128, 255, 256, 257, 511, 32_767, 32_768, 40_001, 65_535}) {
       int[] parameters = {0, id, -1, 1 << 31, (1 << 24) + 1, Integer.MAX_VALUE, 0, 0};
-      steps.add(new FilterSpec(id, "Filter \u00b5 " + id, id % 2 == 0, Ints.asList(parameters)));
+      steps.add(new FilterSpec(id, " Filter e\u0301 " + id, id % 2 == 0, Ints.asList(parameters)));
     }
     steps.add(FilterSpec.of(50_000, "n".repeat(1100), RuleChecks.ramp(-5, 1100)));
     while (steps.size() < 32) {

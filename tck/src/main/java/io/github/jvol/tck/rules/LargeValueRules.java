@@ -72,11 +72,13 @@ public abstract class LargeValueRules extends Topic {
                 byte[] values = Specimens.noise(size, 0);
                 DatasetSpec spec = DatasetSpec.of(INT32, size / 4);
                 Memory memory = Memory.of(Elements.wrap(INT32, ByteBuffer.wrap(values)));
-                root.createDataset(name, spec).write(memory);
+                Dataset dataset = root.createDataset(name, spec);
+                storesBetween(dataset, 0, size + size / 4 + 4096);
+                dataset.write(memory);
                 root.createDataset(
-                        name + "_sparse", DatasetSpec.of(INT32, 1L << 30).chunks(size / 24))
+                        name + "sparse", DatasetSpec.of(INT32, 1 << 24).chunks(size / 24))
                     .write(Selection.rows(0, size / 4), memory);
-                written.putAll(Map.of(name, size, name + "_sparse", size));
+                written.putAll(Map.of(name, size, name + "sparse", size));
               });
           root.createDataset("unwritten", DatasetSpec.of(INT32, 1 << 20).chunks(100).fill(1));
           written.put("unwritten", 0);

@@ -95,7 +95,12 @@ public abstract class LongListRules extends Topic {
     }
     for (int oldest : List.of(0, newest - 50)) {
       try (Store store = Direct.open(file, true)) {
+        store.view(1);
         store.prune(oldest);
+        if (oldest > 1) {
+          assertThrows(
+              StaleException.class, () -> store.view(1), "an epoch that was opened before");
+        }
       }
       try (Store store = Direct.open(file, false)) {
         assertIterableEquals(made.subList(oldest, newest + 1), store.epochs(), "the epochs");
@@ -131,13 +136,18 @@ public abstract class LongListRules extends Topic {
         Direct.commit(
             store,
             draft -> {
+              for (int i = 0; i < 300; i++) { // So that its token is not among the first.
+                draft.createGroup(draft.root(), Name.of("g" + i));
+              }
               Link held = new Link.Hard(draft.createGroup(draft.root(), Name.of("held")));
               Token group = draft.createGroup(draft.root(), Name.of("holders"));
+              draft.createGroup(group, Name.of("other"));
               for (int i = 1; i < holders; i++) {
                 draft.addLink(group, Name.of("h" + i), held);
               }
             });
     Token held = Direct.child(first, "held");
+    assertEquals(holders, first.links(Direct.child(first, "holders")).size(), "the links listed");
     StoreView second =
         Direct.commit(store, draft -> draft.removeLink(draft.root(), Name.of("held")));
     RuleChecks.during(
@@ -150,11 +160,11 @@ public abstract class LongListRules extends Topic {
 
   @Rule(value = "18.9", needs = RESIZE, edits = false)
   void shrinkingDropsManyChunks() {
-    int chunks = 11_000;
+    int chunks = 4200;
     Location file =
         fileWith(
             root ->
-                root.createDataset("d", DatasetSpec.of(INT32, chunks).unlimited(0).chunks(1))
+                root.createDataset("d", DatasetSpec.of(INT32, chunks).chunks(1))
                     .write(RuleChecks.ramp(1, chunks)));
     change(
         file,

@@ -9,6 +9,7 @@ import static io.github.jvol.type.Datatypes.INT32;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.DatasetSpec;
@@ -52,8 +53,10 @@ public abstract class WideNumberRules extends Topic {
     Exhibit.FILTER_FLAGS.isKept(this);
   }
 
-  @Rule(value = "19.5",
-      needs = {ENCODED_CHUNKS, FILTERS}, edits = false)
+  @Rule(
+      value = "19.5",
+      needs = {ENCODED_CHUNKS, FILTERS},
+      edits = false)
   void foreignFiltersAndMasksAreKept() {
     Exhibit.FOREIGN_FILTERS.isKept(this);
   }
@@ -70,6 +73,9 @@ public abstract class WideNumberRules extends Topic {
     long[] max = {Shape.UNLIMITED, (1L << 53) + 1};
     long[][] points = LongStream.of(far).mapToObj(x -> new long[] {x, 0}).toArray(long[][]::new);
     int[] expected = IntStream.range(0, far.length).map(i -> far[i] < kept ? i + 1 : 0).toArray();
+    assumeTrue(
+        storable().shape(Shape.of(new long[] {(1L << 54) + 3, 1}, max)),
+        "the connector's limits leave out such a shape");
     roundTrip(
         root -> {
           Dataset dataset =
