@@ -4,32 +4,63 @@ import io.github.jvol.space.Region;
 import io.github.jvol.space.RunList;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.MemoryLease;
+import io.github.jvol.spi.Resources;
 import io.github.jvol.type.Datatype;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts an extent into boxes that suit the heap. */
+/** Cuts an extent into boxes that suit the memory budget. */
 final class Blocks {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
-  static final long USUAL_BYTES = Math.min(16 << 20, HEAP / 16);
+  private Blocks() {}
+
+  static long usualBytes() {
+    return Math.min(16 << 20, Resources.memory() / 12);
+  }
 
   /** A box may grow to this if that saves decoding chunks twice. */
-  private static final long MAX_BYTES = Math.min(1 << 30, HEAP / 6);
+  private static long maxBytes() {
+    return Math.min(1 << 30, Resources.memory() / 9 * 2);
+  }
 
-  private Blocks() {}
+  /** Runs the work on a block once the budget has room for its copies and for coding a chunk. */
+  static void leased(Region block, int copies, List<Values> sides, Runnable work) {
+    Datatype type = sides.get(0).type();
+    long bytes = type.isPlain() ? block.count() * type.size() : usualBytes();
+    long coding = 0;
+    for (Values side : sides) {
+      if (side instanceof Dataset dataset && dataset.chunk().isPresent()) {
+        long chunk = Math.min(dataset.chunk().get().count(), Integer.MAX_VALUE) * type.size();
+        coding = Math.max(coding, Math.min(chunk, 1L << 40) * (2 + dataset.filters().size()));
+      }
+    }
+    MemoryLease lease = MemoryLease.take(block.count() <= 1 ? 0 : bytes * copies + coding);
+    try (lease) {
+      work.run();
+    }
+  }
 
   /** Returns how many elements make a usual block. What slots hold is unknown, so those get few. */
   static long usualCount(Datatype type) {
-    return Math.max(
-        1, type.isPlain() ? USUAL_BYTES / type.size() : Math.min(4096, USUAL_BYTES / type.size()));
+    return countIn(usualBytes(), type);
+  }
+
+  private static long countIn(long bytes, Datatype type) {
+    return Math.max(1, Math.min(type.isPlain() ? Long.MAX_VALUE : 4096, bytes / type.size()));
   }
 
   /** Returns boxes whose elements follow one another in row-major order. */
   static Stream<Selection> rowMajor(Shape shape, @Nullable Shape chunk, Datatype type) {
-    long usual = usualCount(type);
-    long most = type.isPlain() ? Math.max(usual, MAX_BYTES / type.size()) : usual;
+    return rowMajor(shape, chunk, type, usualBytes(), maxBytes());
+  }
+
+  static Stream<Selection> rowMajor(
+      Shape shape, @Nullable Shape chunk, Datatype type, long usualBytes, long maxBytes) {
+    long usual = countIn(usualBytes, type);
+    long most = type.isPlain() ? Math.max(usual, maxBytes / type.size()) : usual;
     long[] box = shape.dims();
     long inner = shape.count();
     for (int d = 0; d < box.length && inner > 0; d++) {
@@ -50,7 +81,7 @@ final class Blocks {
     if (chunk == null
         || shape.count() == 0
         || chunk.count()
-            > Math.max(1, type.isPlain() ? MAX_BYTES / type.size() : usualCount(type))) {
+            > Math.max(1, type.isPlain() ? maxBytes() / type.size() : usualCount(type))) {
       return rowMajor(shape, null, type);
     }
     long[] box = chunk.dims();

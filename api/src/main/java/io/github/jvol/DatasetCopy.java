@@ -10,6 +10,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Filters;
+import io.github.jvol.spi.MemoryLease;
 import io.github.jvol.spi.StoreView;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -126,18 +127,27 @@ final class DatasetCopy {
         || from.layout() == Layout.EXTERNAL
         || source.storedBytes().orElse(1) > 0) {
       blocks()
+          .map(block -> block.within(from.shape()))
           .forEachOrdered(
-              block -> {
-                for (ElementBatch batch : ElementBatch.of(source, block.within(from.shape()))) {
-                  Elements values = batch.elements();
-                  if (from.layout() != Layout.VIRTUAL || !isAllFill(values)) {
-                    target.store(batch.region(), translation.apply(values));
-                  }
-                  meter.advance(values.bytes().capacity());
-                }
-              });
+              block ->
+                  Blocks.leased(
+                      block,
+                      1,
+                      List.of(source, target),
+                      () -> copyBlock(block, target, translation, meter)));
     }
     meter.finish(source);
+  }
+
+  private void copyBlock(
+      Region block, Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
+    for (ElementBatch batch : ElementBatch.of(source, block)) {
+      Elements values = batch.elements();
+      if (from.layout() != Layout.VIRTUAL || !isAllFill(values)) {
+        target.store(batch.region(), translation.apply(values));
+      }
+      meter.advance(values.bytes().capacity());
+    }
   }
 
   private void copyEncoded(List<long[]> batch, Dataset target, ProgressMeter meter) {
@@ -153,7 +163,11 @@ final class DatasetCopy {
       if (cell != null && cell.count() < own.count()) {
         ElementBatch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
       } else {
-        source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
+        MemoryLease lease =
+            MemoryLease.take(2 * Math.min(own.count(), 1 << 30) * from.type().size());
+        try (lease) {
+          source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
+        }
       }
     }
     meter.advance(region.count() * from.type().size());

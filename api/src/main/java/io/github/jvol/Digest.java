@@ -3,10 +3,12 @@ package io.github.jvol;
 import io.github.jvol.error.MissingFilterException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StorageException;
+import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Slot;
+import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.BitfieldType;
@@ -224,12 +226,13 @@ public final class Digest {
       CanonicalEncoding.Encoding encoding = canonical.of(values.type());
       try {
         values
-            .streamElements(Selection.all())
+            .guarded(
+                () ->
+                    Blocks.split(
+                        Selection.all().within(values.shape()), values.chunkShape(), values.type()))
             .forEachOrdered(
-                batch -> {
-                  encoding.encode(batch, 0, batch.count());
-                  meter.advance(values instanceof Dataset ? batch.bytes().capacity() : 0);
-                });
+                block ->
+                    Blocks.leased(block, 1, List.of(values), () -> hash(values, block, encoding)));
       } catch (MissingFilterException e) {
         return skipped("filter");
       } catch (NotFoundException | StorageException e) {
@@ -239,6 +242,14 @@ public final class Digest {
         throw e;
       }
       return "\"sha256\":" + quoted(HexFormat.of().formatHex(sha.digest()));
+    }
+
+    private void hash(Values values, Region block, CanonicalEncoding.Encoding encoding) {
+      for (ElementBatch batch : ElementBatch.of(values, block)) {
+        Elements elements = batch.elements();
+        encoding.encode(elements, 0, elements.count());
+        meter.advance(values instanceof Dataset ? elements.bytes().capacity() : 0);
+      }
     }
 
     private static String skipped(String reason) {

@@ -12,6 +12,7 @@ import io.github.jvol.type.Datatype;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -80,7 +81,13 @@ final class ValueComparison {
             ? one.type()
             : other.type();
     blocksToRead(one, other, common, wider)
-        .forEachOrdered(block -> compare(one, other, common, block));
+        .forEachOrdered(
+            block ->
+                Blocks.leased(
+                    block.within(common),
+                    2,
+                    List.of(one, other),
+                    () -> compare(one, other, common, block)));
     return differing == 0
         ? Optional.empty()
         : Optional.of(

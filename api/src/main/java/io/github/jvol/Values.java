@@ -9,6 +9,7 @@ import io.github.jvol.model.Reference;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.MemoryShare;
 import io.github.jvol.type.Datatype;
 import java.util.Iterator;
 import java.util.List;
@@ -261,11 +262,28 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
     return guarded(() -> Blocks.rowMajor(shape(), chunkShape(), type()));
   }
 
-  /** Reads selected elements lazily and unconverted, in batches that suit the heap. */
+  /**
+   * Returns boxes as {@link #blocks()} does, each of at most so many bytes in the stored type, or
+   * of one element. It suits many threads that each need an array for a box.
+   */
+  public final Stream<Selection> blocks(long maxBytes) {
+    return guarded(
+        () -> {
+          if (maxBytes < 1) {
+            throw new InvalidException("a block needs at least 1 byte, not " + maxBytes);
+          }
+          return Blocks.rowMajor(shape(), chunkShape(), type(), maxBytes, maxBytes);
+        });
+  }
+
+  /** Reads selected elements lazily and unconverted, in batches that suit the memory budget. */
   public final Stream<Elements> streamElements(Selection selection) {
     Stream<Region> blocks =
         guarded(() -> Blocks.split(selection.within(shape()), chunkShape(), type()));
-    return streamOf(ElementBatch.of(this, blocks.iterator())).map(ElementBatch::elements);
+    MemoryShare share = new MemoryShare();
+    return streamOf(ElementBatch.of(this, blocks.iterator(), share))
+        .map(ElementBatch::elements)
+        .onClose(() -> share.hold(0));
   }
 
   /** Reads all elements lazily, as {@link #read(Class, Selection)} gives them. */
@@ -276,7 +294,8 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
   /** Reads selected elements lazily, as {@link #read(Class, Selection)} gives them. */
   public final <T> Stream<T> stream(Class<T> as, Selection selection) {
     Mapping mapping = guarded(() -> Mapping.of(type(), as));
-    Iterator<Elements> batches = streamElements(selection).iterator();
+    Stream<Elements> source = streamElements(selection);
+    Iterator<Elements> batches = source.iterator();
     // Not flatMap: under an iterator it would turn a whole batch into objects at once.
     Iterator<T> objects =
         new Iterator<>() {
@@ -297,7 +316,7 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
             return guarded(() -> mapping.element(batch, next++));
           }
         };
-    return streamOf(objects);
+    return streamOf(objects).onClose(source::close);
   }
 
   private static <T> Stream<T> streamOf(Iterator<T> items) {

@@ -1,16 +1,18 @@
 package io.github.jvol.collective;
 
 import io.github.jvol.spi.Communicator;
+import io.github.jvol.spi.Resources;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -20,18 +22,14 @@ final class WriteBacklog {
   private static final Map<Communicator, WriteBacklog> OF_RANK =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "jvol-aggregator");
-            thread.setDaemon(true);
-            return thread;
-          });
-
   private record Held(long bytes, Runnable write) {}
 
   private final AtomicLong bytes = new AtomicLong();
   private final List<Held> held = new ArrayList<>();
+
+  /** Each lets a batch follow the one before. The rank opens them if the executor has not yet. */
+  private final Queue<CompletableFuture<Boolean>> gates = new ConcurrentLinkedQueue<>();
+
   private CompletableFuture<Void> started = CompletableFuture.completedFuture(null);
 
   static WriteBacklog of(Communicator rank) {
@@ -57,15 +55,29 @@ final class WriteBacklog {
       drain();
     } else if (!held.isEmpty()) {
       Deque<Held> batch = take();
-      started = started.thenRunAsync(() -> write(batch), THREADS);
+      CompletableFuture<Boolean> gate = new CompletableFuture<>();
+      started = started.runAfterBoth(gate, () -> write(batch));
+      gates.add(gate);
+      try {
+        Resources.ioExecutor().execute(this::openGates);
+      } catch (RejectedExecutionException e) {
+        openGates();
+      }
     }
     return started;
   }
 
   /** Makes all writes before it returns. */
   void drain() {
+    openGates();
     started.join();
     write(take());
+  }
+
+  private void openGates() {
+    for (CompletableFuture<Boolean> gate = gates.poll(); gate != null; gate = gates.poll()) {
+      gate.complete(true);
+    }
   }
 
   private Deque<Held> take() {

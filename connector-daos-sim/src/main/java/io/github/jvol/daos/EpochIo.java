@@ -6,6 +6,7 @@ import io.github.jvol.daos.store.Container;
 import io.github.jvol.daos.store.Extent;
 import io.github.jvol.daos.store.Key;
 import io.github.jvol.daos.store.Written;
+import io.github.jvol.spi.MemoryShare;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,6 +35,7 @@ final class EpochIo {
   private final Map<Address, byte[]> values = new LinkedHashMap<>();
   private final List<Change> chunkChanges = new ArrayList<>();
   private final Set<Address> changedChunks = new HashSet<>();
+  private final MemoryShare share = new MemoryShare();
   private long waitingBytes;
 
   EpochIo(Container container, long epoch) {
@@ -83,7 +85,8 @@ final class EpochIo {
 
   private void added(int bytes) {
     waitingBytes += CHANGE_OVERHEAD + bytes;
-    if (waitingBytes > BATCH_BYTES) {
+    share.hold(waitingBytes);
+    if (waitingBytes > Math.min(BATCH_BYTES, share.limit() / 2)) {
       send();
     }
   }
@@ -111,6 +114,7 @@ final class EpochIo {
     chunkChanges.clear();
     changedChunks.clear();
     waitingBytes = 0;
+    share.hold(0);
   }
 
   void removeObject(long object) {

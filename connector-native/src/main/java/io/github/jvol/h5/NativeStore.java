@@ -121,6 +121,7 @@ final class NativeStore implements Store {
 
     @Override
     public void close() {
+      super.close();
       draft.close();
     }
   }

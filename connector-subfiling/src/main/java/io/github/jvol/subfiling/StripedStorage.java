@@ -1,5 +1,6 @@
 package io.github.jvol.subfiling;
 
+import io.github.jvol.connectors.chunk.Parallel;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.h5.DriverInfo;
@@ -14,7 +15,9 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -180,10 +183,16 @@ class StripedStorage implements Storage {
       return;
     }
     int touched = (int) Math.min(striping.count(), 2 + (beyond - 1) / striping.stripe());
-    SubfileWorkers.run(
+    inParallel(
         touched,
         Math.min(threads, all.limit() / PARALLEL_BYTES),
         i -> transferShare((first + i) % striping.count(), position, all, writing, mover));
+  }
+
+  private static void inParallel(int count, int threads, IntConsumer task) {
+    Parallel.runIo(
+        Math.min(count, threads),
+        tasks -> IntStream.range(0, count).forEach(i -> tasks.accept(() -> task.accept(i))));
   }
 
   /** Moves one subfile's share of a range, which is consecutive in that subfile. */
@@ -220,7 +229,7 @@ class StripedStorage implements Storage {
 
   @Override
   public void sync() {
-    SubfileWorkers.run(subfiles.size(), threads, i -> subfiles.get(i).sync());
+    inParallel(subfiles.size(), threads, i -> subfiles.get(i).sync());
   }
 
   @Override

@@ -20,7 +20,7 @@ public final class Options {
       Option.size(
           "cache",
           0,
-          "a cache of decoded chunks for this file alone (all files share a quarter of the heap)");
+          "a cache of decoded chunks for this file alone (all files share a third of the memory budget)");
 
   public static final Option<Path> REACH =
       Option.path(

@@ -5,6 +5,7 @@ import io.github.jvol.Progress;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.spi.Communicator;
+import io.github.jvol.spi.Resources;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -205,7 +206,7 @@ public final class Concat {
     var storage = new StorageRules(level, contiguousBelow);
     var settings =
         new Settings(inputs, output, append, key, storage, attributes, cutStrings, dropKeys);
-    long usual = Math.max(8, Runtime.getRuntime().availableProcessors()) * (16L << 20);
+    long usual = Math.max(8, Resources.threads()) * (16L << 20);
     long budget = Math.min(buffer == 0 ? usual : buffer, WorkUnits.MAX_BYTES);
     return ranks.together(
         () -> new RankRun(settings, budget, new PhaseMeter(progress), ranks).call());

@@ -1,13 +1,14 @@
 package io.github.jvol.tools.concat;
 
 import io.github.jvol.connectors.chunk.Parallel;
+import io.github.jvol.spi.MemoryLease;
+import io.github.jvol.spi.Resources;
 import java.util.function.IntConsumer;
 
 /** Numbered tasks, on all cores. */
 final class Tasks {
   /** The memory that a task can take without costing a core its work. */
-  static final long ORDINARY_BYTES =
-      Runtime.getRuntime().maxMemory() / 4 / Runtime.getRuntime().availableProcessors();
+  static final long ORDINARY_BYTES = MemoryLease.capacity() / Resources.threads();
 
   private Tasks() {}
 

@@ -1,6 +1,7 @@
 package io.github.jvol.tools.concat;
 
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.MemoryShare;
 import io.github.jvol.tools.concat.OutputPlan.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,7 +17,7 @@ import java.util.PriorityQueue;
  */
 final class WorkUnits {
   /** The most that one unit may take. */
-  static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+  static final long MAX_BYTES = Math.min(1 << 30, MemoryShare.capacity());
 
   private static final long USUAL_BYTES = 1 << 20;
 

@@ -1,5 +1,6 @@
 package io.github.jvol.h5.format;
 
+import io.github.jvol.spi.Resources;
 import java.lang.ref.SoftReference;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The generations are softly held, because a program may keep any number of views open.
  */
 final class StructureCache {
-  private static final long GENERATION_BYTES =
-      Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 32);
+  private final long generationBytes = Math.min(128 << 20, Resources.memory() / 24);
   private static final int ENTRY_BYTES = 160;
 
   private record Entry(Object value, long bytes) {}
@@ -41,7 +41,7 @@ final class StructureCache {
 
   void put(long address, Object value, long bytes) {
     Generations now = held.get();
-    if (now == null || now.youngBytes().get() > GENERATION_BYTES) {
+    if (now == null || now.youngBytes().get() > generationBytes) {
       now =
           new Generations(
               new ConcurrentHashMap<>(), new AtomicLong(), now == null ? Map.of() : now.young());

@@ -1,6 +1,7 @@
 package io.github.jvol.h5.journal;
 
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.spi.MemoryShare;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -17,6 +18,7 @@ final class WriteBuffer {
   private final Runnable beforeFirstWrite;
   private final Runnable beforeLaterWrites;
   private final Extents waiting = new Extents();
+  private final MemoryShare budget = new MemoryShare();
   private ByteBuffer bytes = Buffers.allocate(0);
   private ByteBuffer run = Buffers.allocate(0);
   private long runStart;
@@ -65,11 +67,12 @@ final class WriteBuffer {
     int length = from.remaining();
     synchronized (this) {
       if (length <= MAX_WAITING_WRITE) {
-        if (bytes.position() + length > MAX_WAITING_BYTES) {
+        if (bytes.position() + length > Math.min(MAX_WAITING_BYTES, budget.limit() / 4)) {
           flush();
         }
         waiting.put(position, length, bytes.position());
         bytes = Buffers.withRoom(bytes, length).put(from);
+        budget.hold(bytes.capacity());
         return;
       }
       start();
@@ -134,6 +137,7 @@ final class WriteBuffer {
     writeRun();
     waiting.clear();
     bytes.clear();
+    budget.hold(0);
   }
 
   private void writeRun() {

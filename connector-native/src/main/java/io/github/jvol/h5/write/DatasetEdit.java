@@ -76,7 +76,7 @@ final class DatasetEdit implements DatasetReader {
   }
 
   static DatasetEdit open(Workspace work, ObjectHeaderEditor header, StoredDataset stored) {
-    work.values().flush();
+    work.values.flush();
     Cursor fill = stored.fillBytes();
     DatasetInfo info = stored.info(work.file());
     DatasetEdit dataset =
@@ -104,12 +104,12 @@ final class DatasetEdit implements DatasetReader {
   static DatasetEdit create(Workspace work, DatasetInfo wanted) {
     DraftSpace space = work.space();
     Sizes sizes = space.sizes();
-    DatatypeCache.Use use = work.types().use(wanted.type(), wanted.namedType());
+    DatatypeCache.Use use = work.types.use(wanted.type(), wanted.namedType());
     StoredType type = use.stored();
     long bytes = wanted.layout() == Layout.CHUNKED ? 0 : bytes(wanted.shape(), type);
     DatasetInfo info = suited(space, wanted, type, bytes);
     Elements fill = info.fill();
-    byte[] fillBytes = fill == null ? null : work.values().encode(type, fill);
+    byte[] fillBytes = fill == null ? null : work.values.encode(type, fill);
     Shape chunk = info.chunk();
     List<HeaderMessage> items = new ArrayList<>();
     items.add(DataspaceMessage.encode(sizes, info.shape(), chunk != null));
@@ -180,7 +180,7 @@ final class DatasetEdit implements DatasetReader {
   }
 
   private void openChunks(BTree1Editor tree) {
-    data = new ChunkedData(space, work.edits(), info.withType(type.raw(), rawFill), tree);
+    data = new ChunkedData(space, work.edits, info.withType(type.raw(), rawFill), tree);
   }
 
   ObjectHeaderEditor header() {
@@ -241,7 +241,7 @@ final class DatasetEdit implements DatasetReader {
 
   @Override
   public void read(Region region, ElementSink sink) {
-    work.values().flush();
+    work.values.flush();
     data().read(region, ElementDecoder.decoding(space, type, sink));
   }
 
@@ -253,7 +253,7 @@ final class DatasetEdit implements DatasetReader {
       }
       removeValues(region);
     }
-    target.write(region, work.values().encoding(type, source));
+    target.write(region, work.values.encoding(type, source));
   }
 
   void resize(Shape shape) {
@@ -270,23 +270,21 @@ final class DatasetEdit implements DatasetReader {
     info = info.withShape(shape);
     HeaderMessage old = header.require(MessageType.DATASPACE);
     header.replace(old, DataspaceMessage.encode(space.sizes(), shape, true));
-    work.counts().release(old, header.address());
+    work.counts.release(old, header.address());
   }
 
   /** libhdf5 frees an element's values when it overwrites it, so none may share the fill's. */
   private ElementSource fillCopies() {
     Elements fill = info.fillOrZero();
-    return work.values()
-        .encoding(
-            type,
-            (index, into, first, step, count) ->
-                Elements.copy(fill, 0, 0, into, first, step, count));
+    return work.values.encoding(
+        type,
+        (index, into, first, step, count) -> Elements.copy(fill, 0, 0, into, first, step, count));
   }
 
   private Set<GlobalHeap.Id> fillValues() {
     if (fillValues == null) {
       Set<GlobalHeap.Id> ids = new HashSet<>();
-      work.values().forEachOwned(type, element(rawFill, 0), 1, ids::add);
+      work.values.forEachOwned(type, element(rawFill, 0), 1, ids::add);
       ids.removeIf(id -> id.collection() <= 0);
       fillValues = ids;
     }
@@ -300,7 +298,7 @@ final class DatasetEdit implements DatasetReader {
   }
 
   private void removeValues(Region region) {
-    ElementEncoder values = work.values();
+    ElementEncoder values = work.values;
     Set<GlobalHeap.Id> kept = fillValues();
     data()
         .read(
@@ -334,7 +332,7 @@ final class DatasetEdit implements DatasetReader {
   /** Frees the elements, but none that lie in other files. */
   void free() {
     if (foreign != null && foreign.layout() instanceof LayoutMessage.Virtual mappings) {
-      work.values().remove(new GlobalHeap.Id(mappings.collection(), (int) mappings.index()));
+      work.values.remove(new GlobalHeap.Id(mappings.collection(), (int) mappings.index()));
     } else if (foreign != null && foreign.external() != null) {
       new LocalHeap(space, foreign.external().heap()).forEachBlock(space::free);
     } else {
@@ -344,7 +342,7 @@ final class DatasetEdit implements DatasetReader {
         HeaderMessage fill = header.find(MessageType.FILL_VALUE);
         if (fill != null
             && (fill.flags() & (HeaderMessage.SHARED | HeaderMessage.SHAREABLE)) == 0) {
-          fillValues().forEach(work.values()::remove);
+          fillValues().forEach(work.values::remove);
         }
       }
       all.free();

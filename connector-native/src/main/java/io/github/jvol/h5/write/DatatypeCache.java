@@ -34,7 +34,7 @@ final class DatatypeCache {
       return own(type);
     }
     StoredType stored = of(work.node(namedType).header().require(MessageType.DATATYPE));
-    work.counts().hold(namedType.value());
+    work.counts.hold(namedType.value());
     return new Use(stored, SharedMessage.toNamedType(work.space().sizes(), namedType));
   }
 

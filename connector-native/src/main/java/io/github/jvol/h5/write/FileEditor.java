@@ -58,6 +58,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   private final Map<Token, DatasetReader> readers = new HashMap<>();
 
   private boolean readsVirtual;
+  private boolean finished;
 
   /**
    * Starts a transaction.
@@ -78,6 +79,14 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   /** Writes everything that is pending into the draft. Nothing else is called afterwards. */
   protected final void finish() {
     work.finish();
+    finished = true;
+  }
+
+  @Override
+  public void close() {
+    if (!finished) {
+      work.edits.discard();
+    }
   }
 
   /** Lends space to other ranks, which reach the storage by a handle. */
@@ -171,13 +180,13 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   }
 
   private AttributeData read(HeaderMessage attribute) {
-    work.values().flush();
+    work.values.flush();
     return StoredAttributes.read(work.file(), AttributeMessage.read(work.file().body(attribute)));
   }
 
   @Override
   public Datatype namedType(Token namedType) {
-    return work.types().of(node(namedType).header().require(MessageType.DATATYPE)).type();
+    return work.types.of(node(namedType).header().require(MessageType.DATATYPE)).type();
   }
 
   @Override
@@ -199,10 +208,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   public Token createNamedType(Token parent, Name name, Datatype type) {
     ObjectEdit group = change(parent);
     HeaderMessage message =
-        work.types()
-            .own(type)
-            .message()
-            .with(HeaderMessage.CONSTANT | HeaderMessage.NEVER_SHARE, 0);
+        work.types.own(type).message().with(HeaderMessage.CONSTANT | HeaderMessage.NEVER_SHARE, 0);
     ObjectHeaderEditor header = ObjectHeaderEditor.create(space, List.of(message), ROOM_FOR_COUNT);
     // The parsers follow a user's pointer to this header in the draft.
     header.flush();
@@ -231,7 +237,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   public void addLink(Token group, Name name, Link link) {
     change(group).group().add(name, link);
     if (link instanceof Link.Hard hard) {
-      work.counts().hold(hard.target().value());
+      work.counts.hold(hard.target().value());
     }
   }
 
@@ -239,7 +245,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   public void removeLink(Token group, Name name) {
     ObjectEdit node = change(group);
     node.unlinks = true;
-    work.counts().letGo(node.group().remove(name));
+    work.counts.letGo(node.group().remove(name));
   }
 
   @Override
@@ -261,14 +267,14 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
       node.attributes().add(name, attribute(node, name, data, order));
     } else {
       node.attributes().replace(name, name, attribute(node, name, data, old.creationOrder()));
-      work.counts().release(old, object.value());
+      work.counts.release(old, object.value());
     }
   }
 
   private HeaderMessage attribute(ObjectEdit owner, Name name, AttributeData data, int order) {
-    DatatypeCache.Use type = work.types().use(data.values().type(), data.namedType());
+    DatatypeCache.Use type = work.types.use(data.values().type(), data.namedType());
     HeaderMessage shape = DataspaceMessage.encode(space.sizes(), data.shape(), false);
-    Cursor values = space.cursor(work.values().encode(type.stored(), data.values()), "attribute");
+    Cursor values = space.cursor(work.values.encode(type.stored(), data.values()), "attribute");
     HeaderMessage message =
         new AttributeMessage(name, type.message(), shape, values).encode(space.sizes());
     work.grow(owner, 200L + message.size());
@@ -282,7 +288,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
         Objects.requireNonNull(node.attributes().find(from), "there is no such attribute");
     if (old.isShared()) {
       node.attributes().replace(from, to, attribute(node, to, read(old), old.creationOrder()));
-      work.counts().release(old, object.value());
+      work.counts.release(old, object.value());
       return;
     }
     AttributeMessage parts = AttributeMessage.read(work.file().body(old));
@@ -294,7 +300,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
 
   @Override
   public void removeAttribute(Token object, Name name) {
-    work.counts().release(changeAttributes(object).attributes().remove(name), object.value());
+    work.counts.release(changeAttributes(object).attributes().remove(name), object.value());
   }
 
   @Override

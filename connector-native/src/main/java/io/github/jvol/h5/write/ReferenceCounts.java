@@ -169,10 +169,10 @@ final class ReferenceCounts {
   }
 
   private void removeValues(AttributeMessage attribute) {
-    StoredType type = work.types().of(attribute.datatype());
+    StoredType type = work.types.of(attribute.datatype());
     if (ElementEncoder.ownsValues(type)) {
       Shape shape = DataspaceMessage.read(work.file().body(attribute.dataspace()));
-      ElementEncoder values = work.values();
+      ElementEncoder values = work.values;
       values.forEachOwned(type, attribute.data().at(0), shape.count(), values::remove);
     }
   }

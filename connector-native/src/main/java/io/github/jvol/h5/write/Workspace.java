@@ -39,10 +39,10 @@ final class Workspace {
 
   private final DraftSpace space;
   private final Hdf5File file;
-  private final ChunkEdits edits;
-  private final ElementEncoder values;
-  private final DatatypeCache types;
-  private final ReferenceCounts counts;
+  final ChunkEdits edits;
+  final ElementEncoder values;
+  final DatatypeCache types;
+  final ReferenceCounts counts;
 
   /** New and unchanged objects, the least recently used first. */
   private final Map<Token, ObjectEdit> cache = new LinkedHashMap<>(16, 0.75f, true);
@@ -72,22 +72,6 @@ final class Workspace {
   /** Returns the file as the parsers see it: without what has not been flushed. */
   Hdf5File file() {
     return file;
-  }
-
-  ChunkEdits edits() {
-    return edits;
-  }
-
-  ElementEncoder values() {
-    return values;
-  }
-
-  DatatypeCache types() {
-    return types;
-  }
-
-  ReferenceCounts counts() {
-    return counts;
   }
 
   long root() {

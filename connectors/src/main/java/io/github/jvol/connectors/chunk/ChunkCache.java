@@ -1,10 +1,12 @@
 package io.github.jvol.connectors.chunk;
 
 import io.github.jvol.model.Elements;
+import io.github.jvol.spi.Resources;
 import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,15 +14,19 @@ import org.jspecify.annotations.Nullable;
  * G1 never moves a large array, so even a cache within its budget can leave no room for the next.
  */
 final class ChunkCache {
-  static final ChunkCache SHARED = new ChunkCache(Runtime.getRuntime().maxMemory() / 4);
+  static final ChunkCache SHARED = new ChunkCache(() -> Resources.memory() / 3);
 
   private record Entry(Object file, SoftReference<Elements> chunk, long bytes) {}
 
-  private final long budget;
+  private final LongSupplier budget;
   private final Map<ChunkKey, Entry> entries = new LinkedHashMap<>(64, 0.75f, true);
   private long used;
 
   ChunkCache(long budget) {
+    this(() -> budget);
+  }
+
+  private ChunkCache(LongSupplier budget) {
     this.budget = budget;
   }
 
@@ -30,7 +36,7 @@ final class ChunkCache {
   }
 
   boolean canHold(long bytes) {
-    return bytes <= budget;
+    return bytes <= budget.getAsLong();
   }
 
   synchronized @Nullable Elements get(ChunkKey key) {
@@ -47,7 +53,7 @@ final class ChunkCache {
       remove(key);
       entries.put(key, entry);
       used += entry.bytes();
-      for (Iterator<Entry> oldest = entries.values().iterator(); used > budget; oldest.remove()) {
+      for (Iterator<Entry> oldest = entries.values().iterator(); !canHold(used); oldest.remove()) {
         used -= oldest.next().bytes();
       }
     }

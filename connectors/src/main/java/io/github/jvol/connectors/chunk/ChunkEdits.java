@@ -2,6 +2,7 @@ package io.github.jvol.connectors.chunk;
 
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
+import io.github.jvol.spi.MemoryShare;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The changes of one transaction to chunked datasets. A chunk that was written in part waits here,
- * decoded, so that many small writes encode it once. When too many wait, the oldest are stored.
- * Call it from one thread at a time; to abort, just drop it.
+ * decoded, so that many small writes encode it once. When they outgrow the transaction's {@link
+ * MemoryShare}, the oldest are stored. Call it from one thread at a time.
  */
 public final class ChunkEdits {
   /** A chunk that is newer than its stored form. */
@@ -32,14 +33,18 @@ public final class ChunkEdits {
   }
 
   private final ChunkEngine engine;
-  private final long budget;
+  private final long maxBytes;
+  private final MemoryShare share = new MemoryShare();
   private final Map<ChunkKey, Waiting> byAge = new LinkedHashMap<>(16, 0.75f, true);
   private final NavigableMap<ChunkKey, Waiting> byPosition = new TreeMap<>();
   private long used;
 
-  ChunkEdits(ChunkEngine engine, long budget) {
+  /** Whether the budget had no room for a chunk, so that older ones should make way. */
+  private boolean crowded;
+
+  ChunkEdits(ChunkEngine engine, long maxBytes) {
     this.engine = engine;
-    this.budget = budget;
+    this.maxBytes = maxBytes;
   }
 
   /** Opens a chunked dataset for reading and writing. Open each once in a transaction. */
@@ -50,6 +55,17 @@ public final class ChunkEdits {
   /** Stores every waiting chunk of every dataset. Call it before the commit. */
   public void flush() {
     save(new ArrayList<>(byPosition.values()));
+  }
+
+  /**
+   * Drops the waiting chunks, and gives their memory back to the budget. Call it when the
+   * transaction ends; otherwise that waits for the garbage collector.
+   */
+  public synchronized void discard() {
+    byAge.clear();
+    byPosition.clear();
+    used = 0;
+    share.hold(0);
   }
 
   void flush(Chunks owner) {
@@ -88,18 +104,42 @@ public final class ChunkEdits {
     byAge.put(waiting.key, waiting);
     byPosition.put(waiting.key, waiting);
     used += waiting.bytes;
+    share.hold(used);
   }
 
-  synchronized boolean isFull() {
-    return used > budget && byAge.size() > 1;
+  /**
+   * Lets one more chunk wait if the budget has room, and else stores it under the caller's lease.
+   */
+  void putOrStore(Waiting waiting, long addedBytes) {
+    synchronized (this) {
+      if (share.tryHold(used + waiting.bytes + addedBytes)) {
+        put(waiting, addedBytes);
+        return;
+      }
+      crowded = true;
+    }
+    save(waiting);
   }
 
-  /** Stores the older half of the waiting chunks. No write may be under way. */
+  private long limit() {
+    return Math.min(maxBytes, share.limit());
+  }
+
+  /**
+   * Stores the older half of the waiting chunks if they are too many. No write may be under way.
+   */
   void makeRoom() {
+    share.hold(used);
+    long limit = limit();
+    int kept = crowded ? 0 : 1;
+    crowded = false;
+    if (used <= limit || byAge.size() <= kept) {
+      return;
+    }
     List<Waiting> oldest = new ArrayList<>();
     long left = used;
     for (Waiting waiting : byAge.values()) {
-      if (left <= budget / 2 || oldest.size() == byAge.size() - 1) {
+      if (left <= limit / 2 || oldest.size() == byAge.size() - kept) {
         break;
       }
       oldest.add(waiting);
@@ -111,23 +151,19 @@ public final class ChunkEdits {
 
   /** Returns how many chunks of a size one round of a write may add. */
   long roundSize(long chunkBytes) {
-    return Math.max(1, budget / 2 / (chunkBytes + 192));
+    return Math.max(1, limit() / 2 / (chunkBytes + 192));
   }
 
   private void save(List<Waiting> chunks) {
-    if (chunks.isEmpty()) {
-      return;
-    }
     long largest =
-        chunks.stream()
-            .mapToLong(waiting -> waiting.owner.pipeline.workingBytes())
-            .max()
-            .orElseThrow();
-    Parallel.run(largest, tasks -> chunks.forEach(waiting -> tasks.accept(() -> save(waiting))));
+        chunks.stream().mapToLong(waiting -> waiting.owner.pipeline.workingBytes()).max().orElse(0);
+    Parallel.runSelfLeasing(
+        largest, tasks -> chunks.forEach(waiting -> tasks.accept(() -> save(waiting))));
+    share.hold(used);
   }
 
   private void save(Waiting waiting) {
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(waiting.owner.pipeline.workingBytes())) {
       waiting.owner.save(waiting.key, waiting.elements, scratch);
     }
     take(waiting.key);

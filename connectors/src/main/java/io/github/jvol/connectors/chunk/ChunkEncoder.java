@@ -36,7 +36,7 @@ public final class ChunkEncoder {
    *     fill value
    */
   public EncodedChunk encode(Elements leading) {
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
       Elements whole = leading;
       int given = leading.count();
       if (leading.bytes().capacity() != pipeline.chunkBytes()) {

@@ -33,7 +33,7 @@ public final class ChunkEngine implements AutoCloseable {
 
   /** Starts the changes of one transaction. */
   public ChunkEdits edit() {
-    return new ChunkEdits(this, Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8));
+    return new ChunkEdits(this, 256 << 20);
   }
 
   Chunks chunks(DatasetInfo info, ChunkStore store) {

@@ -56,14 +56,12 @@ public final class ChunkWriter {
     if (round.size() == 1) {
       write(round.get(0), source);
     } else {
-      Parallel.run(
+      Parallel.runSelfLeasing(
           chunks.pipeline.workingBytes(),
           tasks -> round.forEach(piece -> tasks.accept(() -> write(piece, source))));
     }
     round.clear();
-    if (edits.isFull()) {
-      edits.makeRoom();
-    }
+    edits.makeRoom();
   }
 
   private void write(Piece piece, ElementSource source) {
@@ -73,7 +71,7 @@ public final class ChunkWriter {
     // A chunk on the edge of the extent is likely to be appended to, so it waits like a partial
     // one.
     if (piece.isWhole() && piece.count() * chunks.type.size() >= bytes) {
-      try (Scratch scratch = Scratch.take()) {
+      try (Scratch scratch = Scratch.take(chunks.pipeline.workingBytes())) {
         Elements chunk = Elements.wrap(chunks.type, scratch.allocate(bytes));
         if (!chunks.type.isPlain()) {
           chunks.filled(chunk);
@@ -88,14 +86,25 @@ public final class ChunkWriter {
               : null;
       if (range != null) {
         RunBatch.write(chunks.type, range, piece::forEachRun, source);
+      } else if (waiting != null) {
+        edits.put(waiting, change(piece, source, waiting.elements));
       } else {
-        Waiting changed = waiting != null ? waiting : edits.load(chunks, key);
-        long before = weighSlots(piece, changed.elements);
-        pull(piece, source, changed.elements);
-        edits.put(changed, weighSlots(piece, changed.elements) - before);
+        Parallel.leased(
+            chunks.pipeline.workingBytes(),
+            () -> {
+              Waiting loaded = edits.load(chunks, key);
+              edits.putOrStore(loaded, change(piece, source, loaded.elements));
+            });
       }
     }
     chunks.forget(key);
+  }
+
+  /** Writes a piece into a chunk, and returns how much more heap that now takes. */
+  private static long change(Piece piece, ElementSource source, Elements chunk) {
+    long before = weighSlots(piece, chunk);
+    pull(piece, source, chunk);
+    return weighSlots(piece, chunk) - before;
   }
 
   private static void pull(Piece piece, ElementSource source, Elements chunk) {
@@ -164,8 +173,11 @@ public final class ChunkWriter {
     for (ChunkKey key : edge) {
       chunks.pipeline.checkWritable();
       Waiting waiting = edits.take(key);
-      trim(waiting != null ? waiting : edits.load(chunks, key), remaining);
+      Parallel.leased(
+          chunks.pipeline.workingBytes(),
+          () -> trim(waiting != null ? waiting : edits.load(chunks, key), remaining));
       chunks.forget(key);
+      edits.makeRoom();
     }
   }
 
@@ -191,10 +203,7 @@ public final class ChunkWriter {
             (index, offset, step, count) ->
                 Elements.copy(
                     chunks.fill, 0, 0, waiting.elements, (int) offset, (int) step, (int) count));
-    edits.put(waiting, 0);
-    if (edits.isFull()) {
-      edits.makeRoom();
-    }
+    edits.putOrStore(waiting, 0);
   }
 
   /** Carries out {@link io.github.jvol.spi.StoreTransaction#writeChunk}. */

@@ -49,7 +49,7 @@ final class Chunks {
    * Pushes a region to a sink. The overlay gives the chunks that are newer than the stored ones.
    */
   void read(Region region, Function<ChunkKey, @Nullable Elements> overlay, ElementSink sink) {
-    Parallel.run(
+    Parallel.runSelfLeasing(
         pipeline.workingBytes(),
         tasks ->
             region.forEachPiece(
@@ -71,7 +71,7 @@ final class Chunks {
   private void readStored(ChunkKey key, Piece piece, ElementSink sink) {
     ByteRange range = pipeline.isIdentity() ? store.range(key.chunk, false) : null;
     if (range != null && isSmallAndFull(piece)) {
-      try (Scratch scratch = Scratch.take()) {
+      try (Scratch scratch = Scratch.take(0)) {
         ByteBuffer bytes = scratch.window(pipeline.chunkBytes());
         range.read(0, bytes.slice());
         push(Elements.wrap(type, bytes), piece, sink);
@@ -81,7 +81,7 @@ final class Chunks {
       RunBatch.read(type, range, piece::forEachRun, sink);
       return;
     }
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
       Elements chunk = decode(key.chunk, scratch);
       if (chunk == null) {
         piece.forEachRun(
@@ -150,7 +150,7 @@ final class Chunks {
     if (cached != null) {
       return cached.copy();
     }
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
       Elements stored = decode(key.chunk, scratch);
       return stored != null
           ? stored.copy()
@@ -173,7 +173,7 @@ final class Chunks {
 
   /** Reads a chunk as it is stored, into a buffer that the caller may keep. */
   Optional<EncodedChunk> readEncoded(long[] chunk) {
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
       return store
           .attempt(
               () ->

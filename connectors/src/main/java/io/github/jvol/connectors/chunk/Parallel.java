@@ -1,67 +1,79 @@
 package io.github.jvol.connectors.chunk;
 
+import io.github.jvol.spi.MemoryLease;
+import io.github.jvol.spi.Resources;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a stream of tasks on all cores. The caller works too, so nested use cannot deadlock, and a
- * single task never leaves its thread. Only a few tasks wait at a time, which bounds memory.
+ * Runs a stream of tasks on the threads and within the memory of {@link Resources}. The caller
+ * works too and waits only for tasks that have started, so neither nested use nor a busy executor
+ * can deadlock, and a single task never leaves its thread. Only a few tasks wait at a time.
  */
 public final class Parallel {
-  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  /** A helper keeps its lease from one task of less than this to the next. */
+  private static final long SMALL_TASK = 256 << 10;
 
-  private static final class Pool {
-    static final ExecutorService THREADS = start();
-
-    private static ExecutorService start() {
-      int size = Math.max(1, CORES - 1);
-      var pool =
-          new ThreadPoolExecutor(
-              size,
-              size,
-              10,
-              TimeUnit.SECONDS,
-              new LinkedBlockingQueue<>(),
-              task -> {
-                Thread thread = new Thread(task, "jvol-worker");
-                thread.setDaemon(true);
-                return thread;
-              });
-      pool.allowCoreThreadTimeOut(true);
-      return pool;
-    }
-  }
-
+  private final Executor executor;
   private final int threads;
+  private final long bytesPerTask;
   private final Deque<Runnable> waiting = new ArrayDeque<>(4);
   private int helpers;
   private int running;
   private @Nullable Throwable failure;
 
-  private Parallel(int threads) {
+  private Parallel(Executor executor, int threads, long bytesPerTask) {
+    this.executor = executor;
     this.threads = threads;
+    this.bytesPerTask = bytesPerTask;
   }
 
   /**
    * Runs the tasks that a producer hands out, and returns when all have ended. After a failure no
    * more are started, and the first one is thrown.
    *
-   * @param bytesPerTask the memory that a running task needs; large tasks get fewer threads
+   * @param bytesPerTask the memory that a running task needs, and has a {@link MemoryLease} for;
+   *     large tasks get fewer threads
    */
   public static void run(long bytesPerTask, Consumer<Consumer<Runnable>> producer) {
-    long affordable = Runtime.getRuntime().maxMemory() / 4 / Math.max(1, bytesPerTask);
-    int threads = (int) Math.min(CORES, affordable);
+    runSelfLeasing(
+        bytesPerTask,
+        tasks -> producer.accept(task -> tasks.accept(() -> leased(bytesPerTask, task))));
+  }
+
+  /**
+   * Runs tasks that mostly wait for a disk or a network, as {@link #run} does but on up to so many
+   * threads, whatever the number of cores. It leases no memory.
+   */
+  public static void runIo(int threads, Consumer<Consumer<Runnable>> producer) {
+    run(Resources.ioExecutor(), threads, 0, producer);
+  }
+
+  /** Runs tasks that take a lease themselves if it turns out that they need one. */
+  static void runSelfLeasing(long bytesPerTask, Consumer<Consumer<Runnable>> producer) {
+    long bytes = Math.max(1, bytesPerTask);
+    int threads = (int) Math.min(Resources.threads(), MemoryLease.capacity() / bytes);
+    run(Resources.executor(), threads, bytes, producer);
+  }
+
+  static void leased(long bytes, Runnable task) {
+    MemoryLease lease = MemoryLease.take(Math.max(0, bytes));
+    try (lease) {
+      task.run();
+    }
+  }
+
+  private static void run(
+      Executor executor, int threads, long bytesPerTask, Consumer<Consumer<Runnable>> producer) {
     if (threads <= 1) {
       producer.accept(Runnable::run);
       return;
     }
-    Parallel batch = new Parallel(threads);
+    Parallel batch = new Parallel(executor, threads, bytesPerTask);
     try {
       producer.accept(batch::submit);
       batch.drain();
@@ -73,14 +85,20 @@ public final class Parallel {
 
   private void submit(Runnable task) {
     Runnable own;
+    boolean wanted;
     synchronized (this) {
       throwFailure();
       waiting.add(task);
-      if (waiting.size() > 1 && helpers < threads - 1) {
-        helpers++;
-        Pool.THREADS.execute(this::help);
+      wanted = waiting.size() > 1 && helpers < threads - 1;
+      helpers += wanted ? 1 : 0;
+      own = waiting.size() > 3L * threads ? waiting.poll() : null;
+    }
+    if (wanted) {
+      try {
+        executor.execute(this::help);
+      } catch (RejectedExecutionException e) {
+        leave();
       }
-      own = waiting.size() > 3 * threads ? waiting.poll() : null;
     }
     if (own != null) {
       own.run();
@@ -97,28 +115,47 @@ public final class Parallel {
     return waiting.poll();
   }
 
+  private synchronized void leave() {
+    helpers--;
+  }
+
+  /** A helper never waits for memory, since the caller may hold some while it waits for helpers. */
   private void help() {
-    while (true) {
-      Runnable task;
-      synchronized (this) {
-        task = waiting.poll();
-        if (task == null) {
-          helpers--;
-          return;
-        }
-        running++;
+    for (boolean more = true; more; ) {
+      MemoryLease lease = MemoryLease.tryTake(bytesPerTask).orElse(null);
+      if (lease == null && bytesPerTask > 0) {
+        leave();
+        return;
       }
-      try {
-        task.run();
-      } catch (RuntimeException | Error e) {
-        fail(e);
-      } finally {
-        synchronized (this) {
-          running--;
-          notifyAll();
-        }
+      try (lease) {
+        do {
+          more = helpOnce();
+        } while (more && bytesPerTask < SMALL_TASK);
       }
     }
+  }
+
+  private boolean helpOnce() {
+    Runnable task;
+    synchronized (this) {
+      task = waiting.poll();
+      if (task == null) {
+        helpers--;
+        return false;
+      }
+      running++;
+    }
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      fail(e);
+    } finally {
+      synchronized (this) {
+        running--;
+        notifyAll();
+      }
+    }
+    return true;
   }
 
   private synchronized void fail(Throwable cause) {

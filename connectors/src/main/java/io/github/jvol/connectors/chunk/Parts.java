@@ -38,7 +38,7 @@ public final class Parts {
     IntConsumer encoder =
         i -> {
           PartWriter.Part part = chunks.get(i);
-          try (Scratch scratch = Scratch.take()) {
+          try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
             if (!isWhole(part)) {
               EncodedChunk stored = old.read(i, bytes -> pipeline.bufferFor(bytes, scratch));
               long needed = Chunks.needed(part.position(), chunk.dims(), info.shape());
@@ -49,7 +49,7 @@ public final class Parts {
             encoded[i] = pipeline.isIdentity() ? lent : Chunks.own(lent);
           }
         };
-    Parallel.run(
+    Parallel.runSelfLeasing(
         pipeline.workingBytes(),
         tasks ->
             IntStream.range(0, encoded.length).forEach(i -> tasks.accept(() -> encoder.accept(i))));

@@ -51,14 +51,14 @@ final class RunBatch implements RunVisitor {
   }
 
   static void read(Datatype type, ByteRange range, Consumer<RunVisitor> runs, ElementSink sink) {
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(0)) {
       new RunBatch(type, range, scratch, sink, null).move(runs);
     }
   }
 
   static void write(
       Datatype type, ByteRange range, Consumer<RunVisitor> runs, ElementSource source) {
-    try (Scratch scratch = Scratch.take()) {
+    try (Scratch scratch = Scratch.take(0)) {
       new RunBatch(type, range, scratch, null, source).move(runs);
     }
   }

@@ -1,35 +1,49 @@
 package io.github.jvol.connectors.chunk;
 
+import io.github.jvol.spi.MemoryLease;
+import io.github.jvol.spi.Resources;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Buffers lent for the work on one chunk, which the thread keeps for its next one. */
+/** Buffers lent for the work on one chunk, which then wait for the next one of any thread. */
 final class Scratch implements AutoCloseable {
   /** Smaller writes make the page cache take its memory in smaller, slower steps. */
   static final int WINDOW_BYTES = 1 << 20;
 
-  private static final long MAX_KEPT =
-      Math.min(
-          32 << 20,
-          Runtime.getRuntime().maxMemory() / 16 / Runtime.getRuntime().availableProcessors());
-  private static final ThreadLocal<@Nullable Scratch> IDLE = new ThreadLocal<>();
+  /** From this size on, an array is one of the {@link SpareArrays}. */
+  private static final int LARGE = 32 << 10;
+
+  private static final Deque<Scratch> IDLE = new ArrayDeque<>();
 
   private final List<byte[]> free = new ArrayList<>();
   private final List<byte[]> lent = new ArrayList<>();
   private @Nullable ByteBuffer window;
+  private @Nullable MemoryLease lease;
 
   private Scratch() {}
 
-  /** Takes the thread's buffers, or new ones if a call further up the stack has them. */
-  static Scratch take() {
-    Scratch scratch = IDLE.get();
-    IDLE.set(null);
-    return scratch == null ? new Scratch() : scratch;
+  /** Takes buffers, once the budget has room for so many bytes of them. */
+  static Scratch take(long bytes) {
+    Scratch scratch;
+    synchronized (IDLE) {
+      scratch = IDLE.poll();
+    }
+    scratch = scratch == null ? new Scratch() : scratch;
+    scratch.lease = MemoryLease.take(bytes);
+    return scratch;
   }
 
   ByteBuffer allocate(int bytes) {
+    byte[] array = bytes < LARGE ? small(bytes) : SpareArrays.take(bytes);
+    lent.add(array);
+    return ByteBuffer.wrap(array, 0, bytes);
+  }
+
+  private byte[] small(int bytes) {
     int best = -1;
     for (int i = 0; i < free.size(); i++) {
       int length = free.get(i).length;
@@ -37,11 +51,7 @@ final class Scratch implements AutoCloseable {
         best = i;
       }
     }
-    // Compressed sizes vary from chunk to chunk, so a little slack saves allocations.
-    byte[] array =
-        best >= 0 ? free.remove(best) : new byte[bytes < MAX_KEPT ? bytes + bytes / 8 : bytes];
-    lent.add(array);
-    return ByteBuffer.wrap(array, 0, bytes);
+    return best >= 0 ? free.remove(best) : new byte[Math.min(LARGE - 1, bytes + bytes / 8)];
   }
 
   /**
@@ -60,21 +70,29 @@ final class Scratch implements AutoCloseable {
 
   /** Takes back all that was lent. */
   void reset() {
-    free.addAll(lent);
-    lent.clear();
-    long kept = 0;
-    for (int i = free.size() - 1; i >= 0; i--) {
-      kept += free.get(i).length;
-      if (kept > MAX_KEPT || free.size() - i > 8) {
-        free.subList(0, i + 1).clear();
-        return;
+    for (byte[] array : lent) {
+      if (array.length >= LARGE) {
+        SpareArrays.give(array);
+      } else {
+        free.add(array);
       }
+    }
+    lent.clear();
+    if (free.size() > 8) {
+      free.subList(0, free.size() - 8).clear();
     }
   }
 
   @Override
   public void close() {
-    reset();
-    IDLE.set(this);
+    MemoryLease held = lease;
+    try (held) {
+      reset();
+    }
+    synchronized (IDLE) {
+      if (IDLE.size() < 64 + Resources.threads()) {
+        IDLE.push(this);
+      }
+    }
   }
 }

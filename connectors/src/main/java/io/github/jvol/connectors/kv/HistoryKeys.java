@@ -4,6 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.StaleException;
+import io.github.jvol.spi.Resources;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,16 +21,21 @@ import org.jspecify.annotations.Nullable;
 final class HistoryKeys {
   private static final Pattern KEY =
       Pattern.compile("([0-9a-f]{32})-(draft|[0-9]+-(commit|[0-9]+))");
-  private static final long CACHE_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+  private record Cached(Object owner, Blob blob) {}
+
+  /** One cache for all files, so that they do not add up. */
+  private static final Cache<Cached, TreeNode> NODES =
+      CacheBuilder.newBuilder()
+          .maximumWeight(Math.min(64 << 20, Resources.memory() / 24))
+          .<Cached, TreeNode>weigher((key, node) -> node.weight())
+          .softValues()
+          .build();
 
   final UUID id;
   final CheckedStore backend;
   private final String name;
-  private final Cache<Blob, TreeNode> nodes =
-      CacheBuilder.newBuilder()
-          .maximumWeight(CACHE_BYTES)
-          .<Blob, TreeNode>weigher((blob, node) -> node.weight())
-          .build();
+  private final Object owner = new Object();
 
   /** The head of a file that has not been published, and so has none in the store. */
   private volatile @Nullable HeadRecord staged;
@@ -134,25 +140,25 @@ final class HistoryKeys {
   }
 
   TreeNode node(Blob blob, long epoch) {
-    TreeNode node = nodes.getIfPresent(blob);
+    TreeNode node = NODES.getIfPresent(new Cached(owner, blob));
     if (node == null) {
       node = TreeNode.decode(read(blob, epoch));
-      nodes.put(blob, node);
+      remember(blob, node);
     }
     return node;
   }
 
   void remember(Blob blob, TreeNode node) {
-    nodes.put(blob, node);
+    NODES.put(new Cached(owner, blob), node);
   }
 
   /** Forgets the nodes of an epoch that was not committed, since its keys will be used again. */
   void forget(long epoch) {
-    nodes.asMap().keySet().removeIf(blob -> blob.epoch() == epoch);
+    NODES.asMap().keySet().removeIf(key -> key.owner == owner && key.blob.epoch() == epoch);
   }
 
   void delete(Blob blob) {
-    nodes.invalidate(blob);
+    NODES.invalidate(new Cached(owner, blob));
     backend.delete(blobKey(blob.epoch(), blob.serial()));
   }
 

@@ -1,5 +1,6 @@
 package io.github.jvol.connectors.kv;
 
+import io.github.jvol.spi.MemoryShare;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,10 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class TreeDraft extends Tree {
   private static final int MAX_INLINE = 1024;
   private static final int PAGE_ENTRIES = 1024;
-  private static final long BUDGET = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
+  private static final long MAX_UNSTORED = 64 << 20;
 
   private final List<Blob> freed = new ArrayList<>();
   private final List<Blob> freedPages = new ArrayList<>();
+  private final MemoryShare share = new MemoryShare();
   private long serials;
   private long unstored;
 
@@ -58,7 +60,8 @@ final class TreeDraft extends Tree {
       root = top.value(0);
     }
     unstored += value == null ? 0 : TreeNode.weigh(key, value);
-    if (unstored > BUDGET) {
+    share.hold(unstored);
+    if (unstored > Math.min(MAX_UNSTORED, share.limit() / 2)) {
       storeNodes();
     }
   }
@@ -157,6 +160,7 @@ final class TreeDraft extends Tree {
     Blob stored = storeBelow(root);
     root = stored;
     unstored = 0;
+    share.hold(0);
     return stored;
   }
 
@@ -184,6 +188,7 @@ final class TreeDraft extends Tree {
 
   /** Deletes all that the draft has stored. */
   synchronized void discard() {
+    share.hold(0);
     for (long serial = 0; serial < serials; serial++) {
       history.backend.delete(history.blobKey(epoch, serial));
     }

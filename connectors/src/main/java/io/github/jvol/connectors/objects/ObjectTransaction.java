@@ -301,6 +301,7 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
 
   @Override
   public void close() {
+    edits.discard();
     draft.close();
   }
 }
