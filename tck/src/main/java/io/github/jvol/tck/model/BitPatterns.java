@@ -85,7 +85,7 @@ final class BitPatterns {
 
   static void integers(Specimen top) {
     for (int size : new int[] {1, 2, 4, 8}) {
-      long sign = 1L << 8 * size - 1;
+      long sign = 1L << (8 * size - 1);
       long[] patterns = {
         0, -1, sign, sign - 1, sign + 1, (1 << 24) + 1, (1L << 53) + 1, -(1L << 53) - 1, -9999
       };

@@ -53,7 +53,7 @@ public final class Specimens {
     byte[] bytes = new byte[patterns.length * size];
     for (int i = 0; i < bytes.length; i++) {
       int place = order == Endian.BIG ? size - 1 - i % size : i % size;
-      bytes[i] = (byte) (patterns[i / size] >>> 8 * place);
+      bytes[i] = (byte) (patterns[i / size] >>> (8 * place));
     }
     return of(type, bytes);
   }
