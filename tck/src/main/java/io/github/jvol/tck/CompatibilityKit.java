@@ -23,6 +23,7 @@ import io.github.jvol.tck.rules.LongListRules;
 import io.github.jvol.tck.rules.ObjectRules;
 import io.github.jvol.tck.rules.ProcessRules;
 import io.github.jvol.tck.rules.ReadingRules;
+import io.github.jvol.tck.rules.RepetitionRules;
 import io.github.jvol.tck.rules.SelectionRules;
 import io.github.jvol.tck.rules.SpecialNameRules;
 import io.github.jvol.tck.rules.ThreadRules;
@@ -165,4 +166,7 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class KeyValueStores extends KeyValueRules {}
+
+  @Nested
+  final class Repetition extends RepetitionRules {}
 }

@@ -2,6 +2,7 @@ package io.github.jvol.tck;
 
 import io.github.jvol.tck.rules.LargeValueRules;
 import io.github.jvol.tck.rules.LongListRules;
+import io.github.jvol.tck.rules.RepetitionRules;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -12,6 +13,7 @@ final class WithoutHeavyRules implements ExecutionCondition {
   public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
     Class<?> topic = context.getRequiredTestClass();
     return LongListRules.class.isAssignableFrom(topic)
+            || RepetitionRules.class.isAssignableFrom(topic)
             || LargeValueRules.class.isAssignableFrom(topic)
         ? ConditionEvaluationResult.disabled("the build runs this section on fewer connectors")
         : ConditionEvaluationResult.enabled("a light section");

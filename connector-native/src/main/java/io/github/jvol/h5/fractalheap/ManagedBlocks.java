@@ -202,7 +202,9 @@ final class ManagedBlocks {
 
   byte[] get(long offset, int length) {
     ByteBuffer object = object(offset, length, false);
-    return Arrays.copyOfRange(object.array(), object.position(), object.limit());
+    byte[] copy = new byte[length];
+    object.get(copy);
+    return copy;
   }
 
   /** Stores all of a cursor's bytes, and returns their offset. */

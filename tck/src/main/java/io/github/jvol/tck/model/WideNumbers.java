@@ -158,11 +158,15 @@ final class WideNumbers {
       for (FloatType.Normalization leading : FloatType.Normalization.values()) {
         FloatType odd = new FloatType(4, order, 2, 28, 2, 3, 7, 10, 20, 50, leading);
         types.addAll(List.of(odd, new ComplexType(odd)));
-        types.add(new FloatType(32, order, 0, 256, 255, 222, 33, 0, 222, (1L << 32) - 1, leading));
+        FloatType wide =
+            new FloatType(32, order, 0, 256, 255, 222, 33, 0, 222, (1L << 32) - 1, leading);
+        types.addAll(List.of(wide, new ComplexType(wide)));
       }
       types.add(
           enumOf(INT64.withOrder(order), LongStream.of(Ladder.wide(62)).map(value -> -value)));
     }
+    types.add(FLOAT32.withOrder(Endian.VAX));
+    types.add(new ComplexType(FLOAT32.withOrder(Endian.VAX)));
     types.add(enumOf(INT64, LongStream.of(Long.MAX_VALUE, 0, Long.MIN_VALUE, 7)));
     types.add(enumOf(UINT64, LongStream.concat(LongStream.of(-1), LongStream.of(Ladder.wide(62)))));
     types.add(enumOf(new IntegerType(2, Endian.BIG, true, 3, 9), LongStream.of(-2, 5)));
