@@ -95,7 +95,8 @@ public final class ChunkEdits {
 
   Waiting load(Chunks owner, ChunkKey key) {
     Waiting waiting = new Waiting(owner, key, owner.load(key));
-    waiting.bytes = ChunkCache.weigh(waiting.elements);
+    long array = waiting.elements.bytes().capacity();
+    waiting.bytes = ChunkCache.weigh(waiting.elements) + HeapRegions.taken(array) - array;
     return waiting;
   }
 

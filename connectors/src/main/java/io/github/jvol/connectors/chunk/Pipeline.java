@@ -57,7 +57,7 @@ final class Pipeline {
 
   /** Returns a rough size of the memory that coding one chunk takes. */
   long workingBytes() {
-    return Math.min(elements, MAX_ARRAY) * type.size() * (2 + steps.size());
+    return HeapRegions.taken(Math.min(elements, MAX_ARRAY) * type.size()) * (2 + steps.size());
   }
 
   /** Checks a size that storage claims for a chunk, before memory is spent on it. */

@@ -30,7 +30,7 @@ final class SpareArrays {
         shortest = length;
       }
     }
-    spareBytes -= best < 0 ? 0 : shortest;
+    spareBytes -= best < 0 ? 0 : HeapRegions.taken(shortest);
     return best < 0 ? null : SPARE.remove(best);
   }
 
@@ -38,10 +38,10 @@ final class SpareArrays {
     long room = room();
     if (array.length <= room) {
       SPARE.add(array);
-      spareBytes += array.length;
+      spareBytes += HeapRegions.taken(array.length);
     }
     while (spareBytes > room || SPARE.size() > 64 + 8 * Resources.threads()) {
-      spareBytes -= SPARE.remove(0).length;
+      spareBytes -= HeapRegions.taken(SPARE.remove(0).length);
     }
   }
 
