@@ -3,17 +3,22 @@ package io.github.jvol.daos;
 import io.github.jvol.connectors.chunk.ChunkStore;
 import io.github.jvol.connectors.objects.Field;
 import io.github.jvol.connectors.objects.Records;
+import io.github.jvol.daos.store.Address;
 import io.github.jvol.daos.store.Key;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The object model's records at one epoch of a container. */
 class DaosRecords implements Records {
+  private static final int PAGE = 256;
+
   final EpochIo io;
   private final Epoch epoch;
 
@@ -36,26 +41,37 @@ class DaosRecords implements Records {
 
   @Override
   public final void forEach(long object, Field field, BiConsumer<byte[], byte[]> visitor) {
-    Consumer<byte[]> visit =
-        name -> {
-          byte[] value = get(object, field, name);
-          if (value == null) {
-            throw new CorruptException("object " + object + " lists a key that has no value");
-          }
-          visitor.accept(name, value);
-        };
+    List<byte[]> names = names(object, field);
+    int page = field == Field.ATTRIBUTE_VALUE ? 1 : PAGE; // Only those can be large.
+    for (int first = 0; first < names.size(); first += page) {
+      List<byte[]> some = names.subList(first, Math.min(names.size(), first + page));
+      List<Address> addresses = some.stream().map(name -> Keys.of(object, field, name)).toList();
+      Map<Address, byte[]> values = io.values(addresses);
+      for (int i = 0; i < some.size(); i++) {
+        byte[] value = values.get(addresses.get(i));
+        if (value == null) {
+          throw new CorruptException("object " + object + " lists a key that has no value");
+        }
+        visitor.accept(some.get(i), value);
+      }
+    }
+  }
+
+  private List<byte[]> names(long object, Field field) {
+    List<byte[]> names = new ArrayList<>();
     if (field == Field.LINK) {
-      io.dkeys(object, Keys::isLink, dkey -> visit.accept(dkey.bytes()));
-      return;
+      io.dkeys(object, Keys::isLink, dkey -> names.add(dkey.bytes()));
+      return names;
     }
     byte[] prefix = Keys.of(object, field, new byte[0]).akey().bytes();
     for (Key akey : io.akeys(object, Keys.ATTRIBUTES)) {
       byte[] key = akey.bytes();
       int differs = Arrays.mismatch(prefix, key);
       if (differs < 0 || differs == prefix.length) {
-        visit.accept(Arrays.copyOfRange(key, prefix.length, key.length));
+        names.add(Arrays.copyOfRange(key, prefix.length, key.length));
       }
     }
+    return names;
   }
 
   @Override

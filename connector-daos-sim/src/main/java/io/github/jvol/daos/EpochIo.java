@@ -53,6 +53,11 @@ final class EpochIo {
     return container.fetch(epoch, address);
   }
 
+  Map<Address, byte[]> values(List<Address> addresses) {
+    send();
+    return container.fetchAll(epoch, addresses);
+  }
+
   synchronized void setValue(Address address, byte[] value) {
     values.put(address, value);
     added(value.length);

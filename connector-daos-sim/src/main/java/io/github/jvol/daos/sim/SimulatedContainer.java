@@ -16,6 +16,7 @@ import io.github.jvol.model.Text;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A handle: its epochs are rows of the pool's service, and its records lie on the targets. */
@@ -222,6 +224,17 @@ final class SimulatedContainer implements Container {
   @Override
   public byte @Nullable [] fetch(long epoch, Address address) {
     return read(epoch, targetOf(address), reader -> reader.fetch(address)).orElse(null);
+  }
+
+  @Override
+  public Map<Address, byte[]> fetchAll(long epoch, List<Address> addresses) {
+    Map<Address, byte[]> values = new HashMap<>();
+    addresses.stream()
+        .collect(Collectors.groupingBy(this::targetOf))
+        .forEach(
+            (target, share) ->
+                values.putAll(read(epoch, target, reader -> reader.fetchAll(share))));
+    return values;
   }
 
   @Override

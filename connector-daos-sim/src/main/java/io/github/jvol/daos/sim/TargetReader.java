@@ -10,7 +10,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Fetches and listings of one container at one epoch, on one target. */
@@ -113,18 +115,32 @@ record TargetReader(TargetDatabase target, long container, long epoch) {
   }
 
   Optional<byte[]> fetch(Address address) {
-    return read(
+    return read(sql -> value(sql, address));
+  }
+
+  /** One transaction spares each fetch the locks of its own. */
+  Map<Address, byte[]> fetchAll(List<Address> addresses) {
+    target.fetches.add(addresses.size());
+    return target.read(
         sql -> {
-          List<ExtentVersion.Part> parts = visible(sql, address, Extent.SINGLE);
-          if (parts.isEmpty()) {
-            return Optional.empty();
+          Map<Address, byte[]> values = new HashMap<>();
+          for (Address address : addresses) {
+            value(sql, address).ifPresent(value -> values.put(address, value));
           }
-          ExtentVersion version = parts.get(0).version();
-          byte[] data = version.load(sql);
-          target.bytesRead.add(version.recordSize());
-          return Optional.of(
-              version.extent().count() == 1 ? data : Arrays.copyOf(data, version.recordSize()));
+          return values;
         });
+  }
+
+  private Optional<byte[]> value(Sql sql, Address address) throws SQLException {
+    List<ExtentVersion.Part> parts = visible(sql, address, Extent.SINGLE);
+    if (parts.isEmpty()) {
+      return Optional.empty();
+    }
+    ExtentVersion version = parts.get(0).version();
+    byte[] data = version.load(sql);
+    target.bytesRead.add(version.recordSize());
+    return Optional.of(
+        version.extent().count() == 1 ? data : Arrays.copyOf(data, version.recordSize()));
   }
 
   List<Written> records(Address address) {

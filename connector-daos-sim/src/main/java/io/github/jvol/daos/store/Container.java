@@ -3,6 +3,7 @@ package io.github.jvol.daos.store;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -72,6 +73,9 @@ public interface Container extends AutoCloseable {
 
   /** Returns a single value, whatever its size, or null if there is none. */
   byte @Nullable [] fetch(long epoch, Address address);
+
+  /** Makes many such fetches at once, and returns the values of those that have one. */
+  Map<Address, byte[]> fetchAll(long epoch, List<Address> addresses);
 
   /** Returns the records that exist at an epoch, and their size, in ascending order. */
   List<Written> listRecords(long epoch, Address address);
