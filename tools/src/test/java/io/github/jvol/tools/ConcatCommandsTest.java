@@ -1,6 +1,5 @@
 package io.github.jvol.tools;
 
-
 import static io.github.jvol.tools.Outcome.assertFails;
 import static io.github.jvol.tools.Outcome.output;
 import static io.github.jvol.tools.concat.Events.array;

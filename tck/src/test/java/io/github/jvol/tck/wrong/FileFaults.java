@@ -1,6 +1,5 @@
 package io.github.jvol.tck.wrong;
 
-
 import io.github.jvol.connectors.forward.ForwardingStore;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.CorruptException;
