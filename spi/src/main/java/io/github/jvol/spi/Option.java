@@ -2,8 +2,13 @@ package io.github.jvol.spi;
 
 import io.github.jvol.error.InvalidException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A setting, written {@code key=value} in a location or given as a typed value. A value's {@code
@@ -73,6 +78,37 @@ public final class Option<T> {
           return within(
               within(number, 0, Long.MAX_VALUE >> (10 * unit)) << (10 * unit), min, Long.MAX_VALUE);
         });
+  }
+
+  /**
+   * Returns an option that is a time of up to 100,000 days: 0, a whole number with the unit ms, s,
+   * m, h or d, or whole milliseconds as a {@link Duration} prints them.
+   */
+  public static Option<Duration> duration(String key, String description) {
+    return of(key, "N(ms|s|m|h|d)", description, Option::durationOf);
+  }
+
+  private static Duration durationOf(String text) {
+    Matcher parts = Pattern.compile("([0-9]+)(ms|s|m|h|d)").matcher(text);
+    try {
+      Duration time =
+          parts.matches()
+              ? Duration.of(
+                  Long.parseLong(parts.group(1)),
+                  switch (parts.group(2)) {
+                    case "ms" -> ChronoUnit.MILLIS;
+                    case "s" -> ChronoUnit.SECONDS;
+                    case "m" -> ChronoUnit.MINUTES;
+                    case "h" -> ChronoUnit.HOURS;
+                    default -> ChronoUnit.DAYS;
+                  })
+              : text.equals("0") ? Duration.ZERO : Duration.parse(text);
+      within(time.toMillis(), 0, Duration.ofDays(100_000).toMillis());
+      within(time.toNanos() % 1_000_000, 0, 0);
+      return time;
+    } catch (ArithmeticException | DateTimeParseException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 
   /** Returns an option that is a path. */

@@ -3,6 +3,7 @@ package io.github.jvol.spi;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * An open file: a sequence of epochs. It is thread-safe, and interrupting one thread leaves it
@@ -71,6 +72,14 @@ public interface Store extends AutoCloseable {
    * @throws io.github.jvol.error.BusyException if a transaction is open
    */
   void retain(long epochs);
+
+  /**
+   * Offers the facet for messages, tags and restoring. The answer is the same for as long as the
+   * store is open, and costs nothing.
+   */
+  default Optional<Versions> versions() {
+    return Optional.empty();
+  }
 
   /**
    * Gives a file from {@link Connector#create} its name, atomically and durably, with whatever has

@@ -1,6 +1,8 @@
 package io.github.jvol.spi;
 
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
@@ -95,6 +97,15 @@ public interface StoreTransaction extends StoreView, AutoCloseable {
    */
   default void writeChunk(Token dataset, long[] chunk, EncodedChunk data) {
     throw Capability.ENCODED_CHUNKS.refusal();
+  }
+
+  /**
+   * Sets what the commit will say of itself, in place of any earlier note. The commit stores it,
+   * and the {@linkplain io.github.jvol.model.Marks#after marks that follow from it}, in its one
+   * atomic step. It is called only if the store offers {@link Store#versions}.
+   */
+  default void describe(CommitNote note) {
+    throw new UnsupportedException("the connector keeps no messages or properties");
   }
 
   /**

@@ -5,7 +5,9 @@ import io.github.jvol.model.FileId;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A file that passes every callback to another, and may wrap the views and transactions it gets.
@@ -26,6 +28,20 @@ public class ForwardingStore implements Store {
   /** Wraps each transaction. An override passes {@code this::wrapView} on, as this one does. */
   protected StoreTransaction wrapTransaction(StoreTransaction transaction) {
     return new ForwardingTransaction(transaction, this::wrapView);
+  }
+
+  /**
+   * Wraps the inner file's {@link Versions}, or hides them, as this does. A restore passes by every
+   * wrapped transaction, and notes and tags are stored as they come. If that suits your connector,
+   * return {@code Optional.of(new ForwardingVersions(versions, this::wrapView))}.
+   */
+  protected Optional<Versions> wrapVersions(Versions versions) {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<Versions> versions() {
+    return inner.versions().flatMap(this::wrapVersions);
   }
 
   @Override
@@ -65,9 +81,18 @@ public class ForwardingStore implements Store {
     inner.prune(oldestKept);
   }
 
+  /** Where a {@code retain-for} is hidden, this is 0: pruning by number alone would break it. */
   @Override
   public long retention() {
-    return inner.retention();
+    long epochs = inner.retention();
+    boolean hidden =
+        epochs > 0
+            && inner
+                .versions()
+                .filter(facet -> wrapVersions(facet).isEmpty())
+                .filter(facet -> !facet.marks().retainFor().isZero())
+                .isPresent();
+    return hidden ? 0 : epochs;
   }
 
   @Override

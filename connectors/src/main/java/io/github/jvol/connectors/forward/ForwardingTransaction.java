@@ -1,6 +1,7 @@
 package io.github.jvol.connectors.forward;
 
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
@@ -96,6 +97,11 @@ public class ForwardingTransaction extends ForwardingView implements StoreTransa
   @Override
   public void writeChunk(Token dataset, long[] chunk, EncodedChunk data) {
     inner.writeChunk(dataset, chunk, data);
+  }
+
+  @Override
+  public void describe(CommitNote note) {
+    inner.describe(note);
   }
 
   @Override

@@ -6,7 +6,9 @@ import io.github.jvol.model.FileId;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.util.List;
+import java.util.Optional;
 
 /** A file whose callbacks are logged. It owns the log. */
 final class TracedStore extends ForwardingStore {
@@ -25,6 +27,11 @@ final class TracedStore extends ForwardingStore {
   @Override
   protected StoreTransaction wrapTransaction(StoreTransaction transaction) {
     return new TracedTransaction(transaction, this::wrapView, log);
+  }
+
+  @Override
+  protected Optional<Versions> wrapVersions(Versions versions) {
+    return Optional.of(new TracedVersions(versions, this::wrapView, log));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.github.jvol.connectors.trace;
 
 import io.github.jvol.connectors.forward.ForwardingTransaction;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
@@ -120,6 +121,11 @@ final class TracedTransaction extends ForwardingTransaction {
         .object(dataset)
         .bytes(data.bytes()::remaining)
         .run(() -> super.writeChunk(dataset, chunk, data));
+  }
+
+  @Override
+  public void describe(CommitNote note) {
+    log.event("describe").run(() -> super.describe(note));
   }
 
   @Override

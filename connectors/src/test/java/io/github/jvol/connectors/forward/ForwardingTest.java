@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import io.github.jvol.connectors.memory.MemoryConnector;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
@@ -14,6 +15,7 @@ import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
 import io.github.jvol.model.Link;
+import io.github.jvol.model.Marks;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.ObjectKind;
@@ -27,9 +29,11 @@ import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +76,11 @@ class ForwardingTest {
     }
     return Stream.of(
             Optional.of("found"),
+            "text " + position,
+            CommitNote.of("why"),
+            Marks.NONE,
+            Instant.EPOCH,
+            Duration.ofDays(1),
             OptionalLong.of(1),
             new long[1],
             INT8,
@@ -99,6 +108,9 @@ class ForwardingTest {
               if (method.getDeclaringClass() == Object.class) {
                 return method.getName().equals("equals") ? proxy == args[0] : type.getName();
               }
+              if (method.getName().equals("versions")) {
+                return Optional.empty();
+              }
               calls.add(method.getName());
               calls.addAll(args == null ? List.of() : List.of(args));
               answer =
@@ -110,6 +122,9 @@ class ForwardingTest {
   private <T> void assertForwardsAll(Class<T> type, UnaryOperator<T> wrap) throws Exception {
     T wrapper = wrap.apply(recorder(type));
     for (Method method : type.getMethods()) {
+      if (method.getName().equals("versions")) {
+        continue;
+      }
       Class<?>[] types = method.getParameterTypes();
       Object[] args = IntStream.range(0, types.length).mapToObj(i -> sample(types[i], i)).toArray();
       calls.clear();
@@ -126,6 +141,7 @@ class ForwardingTest {
   @Test
   void everyMethodIsForwardedWithItsArgumentsAndResult() throws Exception {
     assertForwardsAll(Store.class, ForwardingStore::new);
+    assertForwardsAll(Versions.class, inner -> new ForwardingVersions(inner, view -> view));
     assertForwardsAll(StoreView.class, ForwardingView::new);
     assertForwardsAll(
         StoreTransaction.class, inner -> new ForwardingTransaction(inner, view -> view));

@@ -23,6 +23,7 @@ import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -97,6 +98,8 @@ class TraceConnectorTest {
             TracedView.class,
             StoreTransaction.class,
             TracedTransaction.class,
+            Versions.class,
+            TracedVersions.class,
             PartWriter.class,
             TracedParts.class)
         .forEach(
@@ -104,6 +107,7 @@ class TraceConnectorTest {
               Set<String> missing =
                   new HashSet<>(Stream.of(spi.getDeclaredMethods()).map(Method::getName).toList());
               Stream.of(traced.getDeclaredMethods()).map(Method::getName).forEach(missing::remove);
+              missing.remove("versions"); // It does no work.
               assertEquals(Set.of(), missing);
             });
   }

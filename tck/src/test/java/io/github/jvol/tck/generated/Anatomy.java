@@ -70,6 +70,8 @@ final class Anatomy {
           Connector.Recognition.class,
           PartWriter.class,
           SharedWrites.class,
+          io.github.jvol.spi.Versions.class,
+          io.github.jvol.model.CommitNote.class,
           Selection.class);
 
   final List<String> faults = new ArrayList<>();
