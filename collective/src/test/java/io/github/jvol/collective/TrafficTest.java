@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Counts the traffic of creating, writing and committing a dataset that every rank has pieces of
- * all over. With {@code -Djvol.traffic} it prints the table of docs/parallel.md.
+ * all over. With {@code -Djvol.traffic} it prints the counts for more ranks and sizes.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write fails the update.
 class TrafficTest {
