@@ -5,7 +5,7 @@ import static io.github.jvol.tck.Reports.escaped;
 import com.google.common.base.Joiner;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.tck.harness.Clause;
-import io.github.jvol.tck.harness.Resources;
+import io.github.jvol.tck.harness.JarTexts;
 import io.github.jvol.tck.harness.Specification;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -27,7 +27,7 @@ final class Page {
   }
 
   String render() {
-    html.append(Resources.text(Page.class, "page-start.html"));
+    html.append(JarTexts.text(Page.class, "page-start.html"));
     html.append(escaped("<p>%s</p>\n", date));
     html.append("<section class=\"runs\">\n");
     runs.forEach(this::card);

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -32,7 +33,7 @@ public final class Peer implements AutoCloseable {
   public enum Command {
     /** Opens it afresh, and answers with {@link PeerMain#describe}. */
     DESCRIBE,
-    /** RuleChecks the exhibit that it holds, and answers with its name. */
+    /** Answers with what a function makes of it; see {@link Peer#inspect}. */
     INSPECT,
     /** Commits the next generation, and keeps the handle. */
     COMMIT,
@@ -115,22 +116,30 @@ public final class Peer implements AutoCloseable {
 
   /** Has a command carried out, and returns its answer. */
   public String tell(Command command, Location file) {
-    List<String> answer = ask(command, file);
+    return result(command, ask(command, "", file));
+  }
+
+  /** Has the process make a function by its public constructor, and apply it to a file. */
+  public String inspect(Class<? extends Function<Location, String>> inspector, Location file) {
+    return result(Command.INSPECT, ask(Command.INSPECT, inspector.getName(), file));
+  }
+
+  private static String result(Command command, List<String> answer) {
     assertEquals(
         PeerMain.DONE, answer.get(0), () -> command + " in a second process: " + answer.get(1));
     return answer.get(1);
   }
 
-  /** RuleChecks that a command fails with that error. */
+  /** Checks that a command fails with that error. */
   public void refuses(Command command, Location file, Class<? extends JvolException> error) {
-    List<String> answer = ask(command, file);
+    List<String> answer = ask(command, "", file);
     assertEquals(
         error.getName(), answer.get(0), () -> command + " in a second process: " + answer.get(1));
   }
 
-  private List<String> ask(Command command, Location file) {
+  private List<String> ask(Command command, String argument, Location file) {
     idle = false;
-    List<String> words = new ArrayList<>(List.of(command.name()));
+    List<String> words = new ArrayList<>(List.of(command.name(), argument));
     words.addAll(PeerMain.words(file));
     commands.println(encode(words));
     List<String> answer;

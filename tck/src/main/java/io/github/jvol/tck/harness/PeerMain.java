@@ -16,7 +16,6 @@ import io.github.jvol.connectors.kv.KeyValueStore;
 import io.github.jvol.model.Name;
 import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Connector;
-import io.github.jvol.tck.model.Exhibit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The second process. It obeys {@link Peer}, and ends when its input does. */
@@ -67,8 +67,8 @@ public final class PeerMain {
     for (String line = input.readLine(); line != null; line = input.readLine()) {
       List<String> words = Peer.decode(line);
       try {
-        peer.say(
-            DONE, peer.obey(Peer.Command.valueOf(words.get(0)), words.subList(1, words.size())));
+        Peer.Command command = Peer.Command.valueOf(words.get(0));
+        peer.say(DONE, peer.obey(command, words.get(1), words.subList(2, words.size())));
       } catch (Throwable e) {
         peer.report(e);
       }
@@ -86,7 +86,7 @@ public final class PeerMain {
     say(failure.getClass().getName(), Throwables.getStackTraceAsString(failure));
   }
 
-  private String obey(Peer.Command command, List<String> words) throws Exception {
+  private String obey(Peer.Command command, String argument, List<String> words) throws Exception {
     Location file = location(words);
     Supplier<JvolFile> writer = () -> writers.computeIfAbsent(words, key -> hold(Jvol.edit(file)));
     switch (command) {
@@ -94,7 +94,10 @@ public final class PeerMain {
         return describe(file);
       }
       case INSPECT -> {
-        return Exhibit.inspect(file);
+        @SuppressWarnings("unchecked") // Peer.inspect takes no other class.
+        var inspector =
+            (Function<Location, String>) Class.forName(argument).getConstructor().newInstance();
+        return inspector.apply(file);
       }
       case COMMIT -> Generations.commit(writer.get(), 1);
       case BEGIN -> Generations.advance(hold(writer.get().begin()).root());

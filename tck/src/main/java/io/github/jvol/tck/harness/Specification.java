@@ -15,7 +15,7 @@ public final class Specification {
   private static final Pattern ITEM =
       Pattern.compile(
           "^## \\d+\\. (.+)|^- \\*\\*(\\d+\\.\\d+)\\*\\* (.+(?:\\R  .+)*+)", Pattern.MULTILINE);
-  private static final List<Clause> CLAUSES = parse(Resources.text(Specification.class, "spec.md"));
+  private static final List<Clause> CLAUSES = parse(JarTexts.text(Specification.class, "spec.md"));
 
   private Specification() {}
 

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Content that a connector must keep, as sections 18 to 22 of the specification mean that word. */
 public enum Exhibit {
@@ -94,7 +95,7 @@ public enum Exhibit {
     }
     if (topic.can(PERSISTENCE)) {
       Peer peer = topic.peer();
-      assertEquals(name(), peer.tell(Peer.Command.INSPECT, file), "what a second process finds");
+      assertEquals(name(), peer.inspect(Inspector.class, file), "what a second process finds");
       peer.tell(Peer.Command.RELEASE, file);
     }
     if (!topic.isCreateOnly()) {
@@ -121,20 +122,23 @@ public enum Exhibit {
         when, () -> specimen.check(view, Direct.child(view, label()), label(), whole));
   }
 
-  /**
-   * RuleChecks a file that {@link #isKept} made in another process, and returns its exhibit's name.
-   */
-  public static String inspect(Location file) {
-    try (Store store = Direct.open(file, false)) {
-      StoreView view = store.latest();
-      String label = view.links(view.root()).get(0).name().toString();
-      Exhibit exhibit =
-          Arrays.stream(values())
-              .filter(one -> one.label().equals(label))
-              .findFirst()
-              .orElseThrow();
-      exhibit.check("after reopening", exhibit.specimen(file), view, true);
-      return exhibit.name();
+  /** Checks a file that {@link #isKept} made in another process, and gives its exhibit's name. */
+  public static final class Inspector implements Function<Location, String> {
+    public Inspector() {}
+
+    @Override
+    public String apply(Location file) {
+      try (Store store = Direct.open(file, false)) {
+        StoreView view = store.latest();
+        String label = view.links(view.root()).get(0).name().toString();
+        Exhibit exhibit =
+            Arrays.stream(values())
+                .filter(one -> one.label().equals(label))
+                .findFirst()
+                .orElseThrow();
+        exhibit.check("after reopening", exhibit.specimen(file), view, true);
+        return exhibit.name();
+      }
     }
   }
 }

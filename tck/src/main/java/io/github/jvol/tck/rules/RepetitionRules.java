@@ -16,16 +16,20 @@ import io.github.jvol.DatasetSpec;
 import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.Location;
+import io.github.jvol.Memory;
+import io.github.jvol.NamedType;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Selection;
+import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.util.List;
+import java.util.Optional;
 
 /** Section 26: calls that come many times, or twice with the same arguments. */
 public abstract class RepetitionRules extends Topic {
@@ -116,11 +120,16 @@ public abstract class RepetitionRules extends Topic {
           fill(root);
           root.createNamedType("t", INT16);
           root.move("t", "first");
-          root.createNamedType("t", INT16).attributes().put("second", 1);
+          NamedType second = root.createNamedType("t", INT16);
+          second.attributes().put("second", 1);
+          root.createDataset("d", DatasetSpec.of(second, 1));
+          root.attributes().put("a", second, Shape.of(1), Memory.of(new short[] {1}));
         },
         root -> {
           assertNotEquals(root.namedType("first"), root.namedType("t"));
           assertEquals(INT16, root.namedType("t").type());
+          assertEquals(Optional.of(root.namedType("t")), root.dataset("d").namedType());
+          assertEquals(Optional.of(root.namedType("t")), root.attributes().get("a").namedType());
           assertEquals(List.of(), root.namedType("first").attributes().names());
           assertEquals(List.of("second"), root.namedType("t").attributes().names());
         });

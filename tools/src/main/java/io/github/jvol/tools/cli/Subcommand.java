@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 
 /**
  * One command of {@code Main}'s list, with picocli's annotations. It fails by throwing: the message
- * of a {@link JvolException} becomes the one line of error.
+ * of a {@link io.github.jvol.error.JvolException} becomes the one line of error.
  */
 @Command(sortOptions = false, sortSynopsis = false)
 public abstract class Subcommand {

@@ -8,8 +8,8 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 
 /** The texts that travel in the kit's jar. */
-public final class Resources {
-  private Resources() {}
+public final class JarTexts {
+  private JarTexts() {}
 
   /** Reads the text of that name in a class's package. */
   public static String text(Class<?> beside, String name) {
