@@ -96,7 +96,8 @@ public final class PeerMain {
       case INSPECT -> {
         @SuppressWarnings("unchecked") // Peer.inspect takes no other class.
         var inspector =
-            (Function<Location, String>) Class.forName(argument).getConstructor().newInstance();
+            (Function<Location, String>)
+                Class.forName(argument).asSubclass(Function.class).getConstructor().newInstance();
         return inspector.apply(file);
       }
       case COMMIT -> Generations.commit(writer.get(), 1);
