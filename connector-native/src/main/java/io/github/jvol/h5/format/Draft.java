@@ -35,6 +35,20 @@ public interface Draft extends Image {
   void retire(long position, long bytes);
 
   /**
+   * Gives up space that this draft allocated, and that only its own patches point to, until a later
+   * one takes that back. It keeps its content until they have been applied, and is then free.
+   */
+  void freeAfterPatches(long position, long bytes);
+
+  /**
+   * Returns what the commit of the epoch before gave to {@link #leaveHint}, or 0. It may be lost.
+   */
+  long hint();
+
+  /** Leaves a number for the next draft, whichever handle begins it. It is no part of the epoch. */
+  void leaveHint(long value);
+
+  /**
    * Returns the size between two limits to {@link #allocate}, for a structure that can take any of
    * them: that of a free range, if there is one, and otherwise the larger limit.
    */

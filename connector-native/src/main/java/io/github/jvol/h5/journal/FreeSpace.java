@@ -23,6 +23,11 @@ final class FreeSpace {
   /** In place of a start, it marks an entry that is followed by so many bytes of a redo list. */
   private static final long RIDER = -1;
 
+  /** A rider that starts so is a hint, with its epoch and its value. No redo list does. */
+  private static final long HINT = 0x746e69686c6f766aL; // "jvolhint"
+
+  private static final int HINT_BYTES = 24;
+
   private record Range(long start, long length) implements Comparable<Range> {
     long end() {
       return start + length;
@@ -44,6 +49,8 @@ final class FreeSpace {
 
   private BlockPointer log = BlockPointer.NONE;
   private int capacity;
+  private long hintEpoch;
+  private long hint;
 
   /** Reads an anchor's log. A damaged one counts as empty, which only wastes the space. */
   static FreeSpace read(Storage storage, Anchor anchor) {
@@ -57,7 +64,11 @@ final class FreeSpace {
         long length = entries.getLong();
         if (start == RIDER) {
           Buffers.checkRange(0, length, entries.remaining());
-          entries.position(entries.position() + (int) length);
+          int at = entries.position();
+          if (length == HINT_BYTES && entries.getLong(at) == HINT) {
+            free.setHint(entries.getLong(at + 8), entries.getLong(at + 16));
+          }
+          entries.position(at + (int) length);
           continue;
         }
         Buffers.checkRange(start, Math.abs(length), anchor.position());
@@ -181,6 +192,19 @@ final class FreeSpace {
     changes = Buffers.withRoom(changes, ENTRY_BYTES).putLong(start).putLong(length);
   }
 
+  long hintOf(long epoch) {
+    return epoch == hintEpoch ? hint : 0;
+  }
+
+  void setHint(long epoch, long value) {
+    hintEpoch = epoch;
+    hint = value;
+  }
+
+  private int hintBytes() {
+    return hint == 0 ? 0 : ENTRY_BYTES + HINT_BYTES;
+  }
+
   boolean isChanged() {
     return changes.position() > 0;
   }
@@ -195,12 +219,13 @@ final class FreeSpace {
 
   /** Tells whether the log can hold the changes so far, some more entries and a rider. */
   boolean hasRoom(int more, int riderBytes) {
-    return (more + 1L) * ENTRY_BYTES + riderBytes + log.length() + changes.position() <= capacity;
+    long added = (more + 1L) * ENTRY_BYTES + hintBytes() + riderBytes;
+    return added + log.length() + changes.position() <= capacity;
   }
 
   /** Returns the capacity that a new log should have for some more entries and for riders. */
   int newCapacity(int more, long riderBytes) {
-    long bytes = 2L * ENTRY_BYTES * (byStart.size() + more) + riderBytes;
+    long bytes = 2L * ENTRY_BYTES * (byStart.size() + more) + hintBytes() + riderBytes;
     // Rounding up by an eighth at most lets a log fit the space of the one before the last.
     long step = Math.max(64, Long.highestOneBit(bytes) / 8);
     return Math.toIntExact((bytes + step - 1) / step * step);
@@ -225,6 +250,10 @@ final class FreeSpace {
   BlockPointer store(WriteBuffer out, ByteBuffer rider) {
     long end = log.position() + log.length();
     BlockPointer riding = BlockPointer.NONE;
+    if (hint != 0) {
+      changes = Buffers.withRoom(changes, hintBytes()).putLong(RIDER).putLong(HINT_BYTES);
+      changes.putLong(HINT).putLong(hintEpoch).putLong(hint);
+    }
     if (rider.hasRemaining()) {
       changes = Buffers.withRoom(changes, ENTRY_BYTES + rider.remaining());
       changes.putLong(RIDER).putLong(rider.remaining());

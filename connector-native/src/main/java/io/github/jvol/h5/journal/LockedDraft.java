@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.h5.format.Differences;
 import io.github.jvol.h5.format.Draft;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ public final class LockedDraft implements Draft, AutoCloseable {
   private final Extents patched = new Extents();
 
   private final Extents freed = new Extents();
+  private long hint;
   private volatile boolean ended;
   private volatile boolean failed;
 
@@ -110,6 +112,24 @@ public final class LockedDraft implements Draft, AutoCloseable {
   }
 
   @Override
+  public void freeAfterPatches(long position, long bytes) {
+    checkOpen();
+    synchronized (patched) {
+      change.release(position, bytes);
+    }
+  }
+
+  @Override
+  public long hint() {
+    return change.free().hintOf(change.base().epoch());
+  }
+
+  @Override
+  public void leaveHint(long value) {
+    hint = value;
+  }
+
+  @Override
   public long fit(long least, long most) {
     return change.space.fit(least, most);
   }
@@ -163,9 +183,22 @@ public final class LockedDraft implements Draft, AutoCloseable {
     int length = end - first;
     change.space.checkInUse(position + first, length);
     synchronized (patched) {
-      oldBytes.add(position + first, before.slice(first, length), change);
+      keepOld(position + first, before.slice(first, length), after.slice(first, length));
       long offset = newBytes.add(position + first, after.slice(first, length), change);
       patched.put(position + first, length, offset);
+    }
+  }
+
+  /** A patch is one write, but its undo needs only the bytes that differ. Zeros take no room. */
+  private void keepOld(long position, ByteBuffer before, ByteBuffer after) {
+    if (Buffers.isZero(before)) {
+      oldBytes.add(position, before, change);
+    } else {
+      Differences.forEach(
+          before,
+          after,
+          (offset, length) ->
+              oldBytes.add(position + offset, before.slice(offset, length), change));
     }
   }
 
@@ -186,6 +219,7 @@ public final class LockedDraft implements Draft, AutoCloseable {
           new UndoRecord(last.epoch(), last.time(), last.undo(), freed, oldBytes).encode();
       Anchor next = last.nextEpoch(change.store(undo));
       change.checkAlone();
+      change.free().setHint(next.epoch(), hint);
       if (writer.syncs()) {
         patched.forEach((position, length, source) -> change.reserve(position, length));
       }
