@@ -140,7 +140,10 @@ public final class Dataset extends Values implements Node {
     return handle.read(view -> view.readChunk(handle.token, checkedChunk(position)));
   }
 
-  /** Stores a chunk that the dataset's filters have already encoded. The type must be plain. */
+  /**
+   * Stores a chunk that the dataset's filters have already encoded, at a grid position inside the
+   * extent. The filters need not be installed. The type must be plain.
+   */
   public void writeChunk(long[] position, EncodedChunk chunk) {
     handle.edit(
         () -> {
@@ -299,7 +302,7 @@ public final class Dataset extends Values implements Node {
           info.layout() + " data can only be read; copy the dataset to change its values");
     }
     for (FilterSpec step : info.filters()) {
-      DatasetSpec.encoder(handle.scope.file.target().request().filters(), step);
+      FilterChoice.checkEncoder(handle.scope.file.target().request().filters(), step);
     }
     return info;
   }

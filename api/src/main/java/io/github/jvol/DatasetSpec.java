@@ -1,14 +1,11 @@
 package io.github.jvol;
 
 import io.github.jvol.error.InvalidException;
-import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
 import io.github.jvol.space.Shape;
-import io.github.jvol.spi.Capability;
-import io.github.jvol.spi.Filter;
 import io.github.jvol.spi.Filters;
 import io.github.jvol.type.Datatype;
 import java.util.Arrays;
@@ -16,7 +13,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +37,7 @@ public final class DatasetSpec {
   private @Nullable NamedType namedType;
   private @Nullable Layout layout;
   private @Nullable Shape chunk;
-  private List<Function<Filters, FilterSpec>> filters = List.of();
+  private List<FilterChoice> filters = List.of();
   private @Nullable Memory fill;
 
   private DatasetSpec(Datatype type, Shape shape) {
@@ -135,20 +131,24 @@ public final class DatasetSpec {
 
   /** Adds an installed filter by its name. Filters run in the order in which they are added. */
   public DatasetSpec filter(String name) {
-    return filter(installed -> installed.named(name).spec(OptionalInt.empty()));
+    return filter(new FilterChoice.Named(name, OptionalInt.empty()));
   }
 
   /** Adds an installed filter by its name, at a level. */
   public DatasetSpec filter(String name, int level) {
-    return filter(installed -> installed.named(name).spec(OptionalInt.of(level)));
+    return filter(new FilterChoice.Named(name, OptionalInt.of(level)));
   }
 
-  /** Adds an installed filter by its number, with HDF5's own parameters. */
+  /**
+   * Adds a filter by its number, with HDF5's own parameters. If the filter is not installed or can
+   * only be read, give the parameters as they are stored, and the values by {@link
+   * Dataset#writeChunk}.
+   */
   public DatasetSpec filter(FilterSpec step) {
-    return filter(installed -> step);
+    return filter(new FilterChoice.Numbered(step));
   }
 
-  private DatasetSpec filter(Function<Filters, FilterSpec> step) {
+  private DatasetSpec filter(FilterChoice step) {
     return with(spec -> spec.filters = Stream.concat(filters.stream(), Stream.of(step)).toList());
   }
 
@@ -163,8 +163,8 @@ public final class DatasetSpec {
     String text = shape + " " + type;
     text += layout == null ? "" : ", " + layout;
     text += chunk == null ? "" : " " + chunk;
-    for (Function<Filters, FilterSpec> step : filters) {
-      FilterSpec spec = step.apply(installed);
+    for (FilterChoice step : filters) {
+      FilterSpec spec = step.spec(installed);
       text += ", filter " + spec.id() + " " + spec.parameters();
     }
     if (fill != null) {
@@ -196,10 +196,7 @@ public final class DatasetSpec {
     List<FilterSpec> steps = List.of();
     if (chosen == Layout.CHUNKED) {
       tile = checkedChunk(type, shape, chunk != null ? chunk : chooseChunk(type, shape));
-      Filters installed = scope.file.target().request().filters();
-      steps =
-          configure(
-              scope, filters.stream().map(step -> step.apply(installed)).toList(), type, tile);
+      steps = FilterChoice.configure(scope, filters, type, tile);
     }
     Elements value = null;
     if (fill != null) {
@@ -227,30 +224,15 @@ public final class DatasetSpec {
     return chunk;
   }
 
-  /** Fills in each filter's parameters for a new dataset. */
+  /** Fills in each filter's parameters for a new dataset, whose values are to be encoded. */
   static List<FilterSpec> configure(
       Scope scope, List<FilterSpec> steps, Datatype type, Shape chunk) {
-    if (!steps.isEmpty()) {
-      scope.require(Capability.FILTERS);
-    }
+    List<FilterSpec> configured =
+        FilterChoice.configure(
+            scope, steps.stream().map(FilterChoice.Numbered::new).toList(), type, chunk);
     Filters installed = scope.file.target().request().filters();
-    return steps.stream()
-        .map(
-            step -> {
-              FilterSpec configured = installed.require(step).configure(step, type, chunk);
-              encoder(installed, configured);
-              return configured;
-            })
-        .toList();
-  }
-
-  /** Checks that a step can be written. */
-  static void encoder(Filters installed, FilterSpec step) {
-    Filter filter = installed.require(step);
-    if (!filter.canEncode(step)) {
-      throw new UnsupportedException(
-          "the filter " + filter.name() + " can only be read; a copy of the dataset leaves it out");
-    }
+    configured.forEach(step -> FilterChoice.checkEncoder(installed, step));
+    return configured;
   }
 
   /**

@@ -44,6 +44,14 @@ public interface Filter {
   }
 
   /**
+   * Tells whether a copy keeps this filter although it cannot write, by moving the chunks as they
+   * are stored. Otherwise, and wherever the chunks must change, a copy leaves such a filter out.
+   */
+  default boolean survivesCopy() {
+    return false;
+  }
+
+  /**
    * Returns the step that a user means by this filter's name, and perhaps a level.
    *
    * @throws InvalidException if the filter has no such level

@@ -45,6 +45,10 @@ public final class Filters {
     return Optional.empty();
   }
 
+  private Optional<Filter> find(String name) {
+    return all().stream().filter(filter -> filter.name().equals(name)).findFirst();
+  }
+
   /**
    * Returns the filter for a step of a pipeline.
    *
@@ -60,14 +64,13 @@ public final class Filters {
   }
 
   /**
-   * Returns the filter of that name.
+   * Returns the filter of that name. Unless one is called so, {@code gzip} means {@code deflate}.
    *
    * @throws MissingFilterException with the names that are known, if it is not installed
    */
   public Filter named(String name) {
-    return all().stream()
-        .filter(filter -> filter.name().equals(name))
-        .findFirst()
+    return find(name)
+        .or(() -> name.equals("gzip") ? find("deflate") : Optional.empty())
         .orElseThrow(
             () ->
                 new MissingFilterException(

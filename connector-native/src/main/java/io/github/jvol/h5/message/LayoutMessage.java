@@ -58,7 +58,13 @@ public sealed interface LayoutMessage {
       boolean filtersEdges,
       long singleSize,
       int singleMask)
-      implements LayoutMessage {}
+      implements LayoutMessage {
+    /** Returns this layout for elements of that size. */
+    public Chunked withElementSize(long size) {
+      return new Chunked(
+          version, chunk, size, index, address, filtersEdges, singleSize, singleMask);
+    }
+  }
 
   /** Reads the message. */
   static LayoutMessage read(Cursor in) {

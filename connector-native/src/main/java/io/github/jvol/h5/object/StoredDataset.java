@@ -47,9 +47,11 @@ public record StoredDataset(
     LayoutMessage layout = LayoutMessage.read(header.require(MessageType.LAYOUT).body());
     List<FilterSpec> filters = List.of();
     if (layout instanceof LayoutMessage.Chunked chunked) {
-      if (chunked.chunk().rank() != shape.rank() || chunked.elementSize() != type.size()) {
-        throw header.corrupt("has chunks that do not suit its shape or its type");
+      if (chunked.chunk().rank() != shape.rank()) {
+        throw header.corrupt("has chunks that do not suit its shape");
       }
+      // Some programs record another size, and libhdf5 before 2.0 goes by the type alone.
+      layout = chunked.withElementSize(type.size());
       HeaderMessage pipeline = header.find(MessageType.FILTER_PIPELINE);
       filters = pipeline == null ? filters : FilterPipelineMessage.read(file.body(pipeline));
     }
