@@ -118,14 +118,15 @@ final class JvolTasks {
     return found;
   }
 
-  static Task<Long> append(Path file) {
+  static Task<Long> append(Path file, boolean exclusive) {
+    Location location = unsynced(file).with(Options.EXCLUSIVE, exclusive);
     float[] field = FieldData.first(FieldData.APPENDS * FieldData.ROW);
     float[][] rows = new float[FieldData.APPENDS][];
     Arrays.setAll(rows, i -> Arrays.copyOfRange(field, i * FieldData.ROW, (i + 1) * FieldData.ROW));
     return new Task<>(
         () -> {
           try (JvolFile log =
-              Jvol.create(unsynced(file), root -> root.createDataset("rows", HistoryTasks.ROWS))) {
+              Jvol.create(location, root -> root.createDataset("rows", HistoryTasks.ROWS))) {
             for (float[] row : rows) {
               log.update(root -> root.dataset("rows").append(row));
             }

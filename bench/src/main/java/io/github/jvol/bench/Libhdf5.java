@@ -24,8 +24,8 @@ final class Libhdf5 implements Contender {
 
   @Override
   public Timing measure(Workload workload, Path file) throws IOException, InterruptedException {
-    // libhdf5's cache is 8 MiB to begin with, so that variant is the same work.
-    String name = workload.name().replace("-8mib", "");
+    // libhdf5's cache is 8 MiB to begin with, and it shares no file, so those are the same work.
+    String name = workload.name().replaceFirst("-(8mib|shared)$", "");
     Timing timing = known.get(name);
     if (timing == null) {
       String folder = String.valueOf(file.getParent());

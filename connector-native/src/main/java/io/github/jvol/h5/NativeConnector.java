@@ -11,6 +11,7 @@ import io.github.jvol.h5.write.LentSpaceWriter;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Options;
 import io.github.jvol.spi.PartWriter;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
@@ -29,7 +30,8 @@ public final class NativeConnector implements Connector {
             "native",
             Descriptor.versionOf(NativeConnector.class),
             "HDF5 files, changed in place with atomic commits and history")
-        .withCapabilities(Capability.allExcept());
+        .withCapabilities(Capability.allExcept())
+        .withOptions(Options.EXCLUSIVE);
   }
 
   @Override
@@ -39,7 +41,7 @@ public final class NativeConnector implements Connector {
 
   /** Opens the HDF5 file in some storage. It owns the storage from now on, also if it fails. */
   public static Store open(Request request, Storage storage, boolean writable) {
-    return new NativeStore(request, storage, Journal.open(storage, writable, request.sync()));
+    return new NativeStore(request, storage, Journal.open(storage, writable, modeOf(request)));
   }
 
   @Override
@@ -61,7 +63,11 @@ public final class NativeConnector implements Connector {
   }
 
   private static Store create(Request request, Storage storage, byte[] content) {
-    return new NativeStore(request, storage, Journal.create(storage, content, request.sync()));
+    return new NativeStore(request, storage, Journal.create(storage, content, modeOf(request)));
+  }
+
+  private static Journal.Mode modeOf(Request request) {
+    return new Journal.Mode(request.sync(), request.option(Options.EXCLUSIVE).orElse(false));
   }
 
   /** Makes a new copy of a file's bytes show its last commit to other libraries, all of it. */

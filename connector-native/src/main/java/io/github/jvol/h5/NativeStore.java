@@ -10,15 +10,25 @@ import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.view.NativeView;
 import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.h5.write.FileEditor;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
+import io.github.jvol.model.Link;
+import io.github.jvol.model.NamedLink;
+import io.github.jvol.model.ObjectKind;
+import io.github.jvol.model.Token;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.SharedWrites;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +37,13 @@ final class NativeStore implements Store {
   private final Storage storage;
   private final Journal journal;
   private final ReadContext context;
+  private final Versions versions;
   private final AtomicReference<@Nullable Committed> lastCommit = new AtomicReference<>();
 
   NativeStore(Request request, Storage storage, Journal journal) {
     this.storage = storage;
     this.journal = journal;
+    this.versions = new NativeVersions(journal, this::restore);
     this.context =
         new ReadContext(
             request,
@@ -112,6 +124,11 @@ final class NativeStore implements Store {
     }
 
     @Override
+    public void describe(CommitNote note) {
+      draft.describe(note);
+    }
+
+    @Override
     public StoreView commit() {
       finish();
       EpochImage made = draft.commit();
@@ -124,6 +141,41 @@ final class NativeStore implements Store {
       super.close();
       draft.close();
     }
+  }
+
+  @Override
+  public Optional<Versions> versions() {
+    return Optional.of(versions);
+  }
+
+  /** Commits an old epoch's bytes, as a transaction: epoch 0 may not be prepared for changes. */
+  private StoreView restore(long epoch, CommitNote note) {
+    try (LockedDraft draft = journal.begin()) {
+      if (!draft.restore(epoch)) {
+        Set<Token> later = objectsOf(viewOf(draft.base()));
+        later.removeAll(objectsOf(view(epoch)));
+        later.forEach(object -> draft.bury(object.value()));
+      }
+      try (NativeTransaction transaction = new NativeTransaction(draft, null)) {
+        transaction.describe(note);
+        return transaction.commit();
+      }
+    }
+  }
+
+  private static Set<Token> objectsOf(StoreView view) {
+    Set<Token> found = new HashSet<>(Set.of(view.root()));
+    for (Deque<Token> open = new ArrayDeque<>(found); !open.isEmpty(); ) {
+      Token object = open.pop();
+      if (view.object(object).kind() == ObjectKind.GROUP) {
+        for (NamedLink named : view.links(object)) {
+          if (named.link() instanceof Link.Hard hard && found.add(hard.target())) {
+            open.push(hard.target());
+          }
+        }
+      }
+    }
+    return found;
   }
 
   @Override

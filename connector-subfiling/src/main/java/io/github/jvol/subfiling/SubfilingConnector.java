@@ -11,6 +11,7 @@ import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
 import io.github.jvol.spi.Filters;
 import io.github.jvol.spi.Option;
+import io.github.jvol.spi.Options;
 import io.github.jvol.spi.PartWriter;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
@@ -65,7 +66,7 @@ public final class SubfilingConnector implements Connector {
             Descriptor.versionOf(SubfilingConnector.class),
             "HDF5 files striped over subfiles, as HDF5's subfiling driver stores them")
         .withCapabilities(new NativeConnector().descriptor().capabilities())
-        .withOptions(SUBFILES, STRIPE, PREFIX, CONFIG_PREFIX);
+        .withOptions(SUBFILES, STRIPE, PREFIX, CONFIG_PREFIX, Options.EXCLUSIVE);
   }
 
   private SubfilingSettings settings(Request request) {

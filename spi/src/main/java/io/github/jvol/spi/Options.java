@@ -43,6 +43,15 @@ public final class Options {
   /** All of these. Where a connector has an option of its own under the same key, that one wins. */
   public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, CACHE, REACH, LOCKING);
 
+  /**
+   * Not one of the {@link #COMMON} options: a connector that keeps this promise lists it as its
+   * own.
+   */
+  public static final Option<Boolean> EXCLUSIVE =
+      Option.flag(
+          "exclusive",
+          "whether a writable handle keeps all other writers out until it is closed, and so commits faster (false)");
+
   private Options() {}
 
   /** Keeps the value of a later common option apart from that of a connector's with its key. */

@@ -34,6 +34,9 @@ public interface Draft extends Image {
    */
   void retire(long position, long bytes);
 
+  /** Hears that a new object's header starts at a position, so that a restore can end it. */
+  void noteObject(long position);
+
   /**
    * Gives up space that this draft allocated, and that only its own patches point to, until a later
    * one takes that back. It keeps its content until they have been applied, and is then free.

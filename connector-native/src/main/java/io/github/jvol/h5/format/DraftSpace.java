@@ -78,6 +78,11 @@ public final class DraftSpace extends AddressSpace {
     return current.draft.allocatePatchable(bytes) - base;
   }
 
+  /** Says that a new object's header is at an address. */
+  public void noteObject(long address) {
+    current.draft.noteObject(base + address);
+  }
+
   /** Tells whether some bytes can be rewritten in place so that no kill leaves them half done. */
   public boolean isSafeToRewrite(long address, long bytes) {
     return isFresh(address) || isInOnePage(address, bytes);

@@ -18,7 +18,7 @@ final class Allocator {
   private final FreeSpace free;
   private final Superblock superblock;
   private final Anchor base;
-  private final long limit;
+  private long limit;
 
   /** What was taken from the free space. Everything after the anchor is fresh as well. */
   private final Extents reused = new Extents();
@@ -30,7 +30,7 @@ final class Allocator {
     this.free = free;
     this.superblock = head.superblock;
     this.base = head.anchor;
-    this.limit = superblock.maxEnd();
+    this.limit = Math.min(superblock.maxEnd(), Anchor.MAX_POSITION);
     this.frontier = base.end();
   }
 
@@ -109,6 +109,24 @@ final class Allocator {
     free.give(position, bytes);
   }
 
+  /** Returns all the space that has been handed out, and not given back. */
+  synchronized Extents taken() {
+    Extents taken = new Extents();
+    taken.addAll(reused);
+    if (frontier > base.end()) {
+      taken.add(base.end(), frontier - base.end());
+      free.forEachFrom(base.end(), (start, length, source) -> taken.remove(start, length));
+    }
+    return taken;
+  }
+
+  /** Gives up all from a free range on, and lets the file end within that range. */
+  synchronized void cutAt(long start, long length) {
+    free.takeFrom(start);
+    frontier = start;
+    limit = start + length - Anchor.BYTES;
+  }
+
   synchronized boolean isFresh(long position) {
     return position >= base.end() || reused.intersects(position, 1);
   }
@@ -134,7 +152,8 @@ final class Allocator {
    */
   synchronized long nextAnchorPosition() {
     long slack = Math.min(MAX_SLACK, frontier / 32);
-    boolean smallStep = frontier - base.end() < frontier / 16 && frontier + 2 * slack < limit;
+    long step = frontier - base.end();
+    boolean smallStep = step >= 0 && step < frontier / 16 && frontier + 2 * slack < limit;
     long position = frontier + (smallStep ? slack : 0);
     for (int tries = 0; !Anchor.isAtomicAt(position, storage); tries++) {
       if (tries == Storage.SECTOR) {

@@ -23,12 +23,12 @@ record BlockPointer(long position, int length, int crc) {
   }
 
   /**
-   * Reads the bytes, which lie before the anchor.
+   * Reads the bytes, which lie before the anchor unless that is of epoch 0.
    *
    * @throws CorruptException if they are damaged, or their space has been reused
    */
   ByteBuffer read(Storage storage, Anchor anchor) {
-    Buffers.checkRange(position, length, anchor.position());
+    Buffers.checkRange(position, length, anchor.epoch() == 0 ? anchor.end() : anchor.position());
     ByteBuffer bytes = Buffers.read(storage, position, length);
     if (bytes.limit() < length || Buffers.crc(bytes) != crc) {
       throw new CorruptException("the journal's block at " + position + " fails its checksum");

@@ -1,6 +1,7 @@
 package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -60,6 +61,19 @@ final class Buffers {
       throw new CorruptException("a list in the journal is longer than its block");
     }
     return count;
+  }
+
+  /** Moves the sign to the lowest bit, so that a number near zero is short as a varint. */
+  static long unsigned(long value) {
+    return (value << 1) ^ (value >> 63);
+  }
+
+  static long signed(long value) {
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  static CorruptException malformed(InvalidException cause) {
+    return new CorruptException("a block of the journal is malformed: " + cause.reason(), cause);
   }
 
   static void checkRange(long position, long bytes, long size) {

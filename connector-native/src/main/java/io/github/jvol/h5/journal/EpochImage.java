@@ -9,6 +9,7 @@ import io.github.jvol.model.Epoch;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a committed epoch: today's bytes, under the old bytes of all later patches. It takes
@@ -27,6 +28,9 @@ public sealed class EpochImage implements Image permits LiveImage {
 
   private long undoneThrough;
 
+  /** The last head seen with the origin's anchor, until its patches are known to be applied. */
+  private volatile @Nullable FileHead patching;
+
   /** The time of that epoch. A backup that is put back can give its number to another. */
   private Instant undoneTime;
 
@@ -35,6 +39,7 @@ public sealed class EpochImage implements Image permits LiveImage {
     this.heads = heads;
     this.history = history;
     this.origin = origin;
+    this.patching = origin;
     this.epoch = epoch;
     this.undoneThrough = epoch.number();
     this.undoneTime = epoch.time();
@@ -54,19 +59,21 @@ public sealed class EpochImage implements Image permits LiveImage {
   public void read(long position, ByteBuffer into) {
     Buffers.checkRange(position, into.remaining(), size());
     ByteBuffer window = into.slice();
-    Extents unapplied = origin.unapplied;
-    storage.read(position, window);
-    if (window.hasRemaining()) {
-      checkKept();
-      throw new CorruptException("the file is truncated at " + (position + window.position()));
-    }
-    if (unapplied != null && !unapplied.isEmpty()) {
-      unapplied.copyOver(position, window, storage::read);
-      if (!origin.isCurrent(storage)) {
-        // A writer has applied the patches since, and may have reused the space that held them.
-        origin.unapplied = FileHead.APPLIED;
-        storage.read(position, window.clear());
+    for (FileHead head = patching; ; ) {
+      Extents unapplied = head == null ? null : head.unapplied;
+      readStored(position, window.clear());
+      if (head == null || unapplied == null || unapplied.isEmpty()) {
+        break;
       }
+      unapplied.copyOver(position, window, storage::read);
+      if (head.isCurrent(storage)) {
+        break;
+      }
+      // Before a writer stores another anchor it applies the patches, and then reuses their space.
+      checkKept();
+      FileHead now = heads.surveyed();
+      head = now.anchor.encode().equals(origin.anchor.encode()) ? now : null;
+      patching = head;
     }
     Anchor anchor = checkKept();
     if (anchor.epoch() > epoch.number() && undo(position, window, anchor)) {
@@ -74,6 +81,19 @@ public sealed class EpochImage implements Image permits LiveImage {
     }
     origin.superblock.copyOver(position, window);
     into.position(into.limit());
+  }
+
+  /** Reads today's bytes. Those that a writer has cut off were free, and read as zeros. */
+  private void readStored(long position, ByteBuffer window) {
+    storage.read(position, window);
+    if (window.hasRemaining()) {
+      heads.release();
+      checkKept();
+      if (origin.isCurrent(storage) || !presentHead().isStored()) {
+        throw new CorruptException("the file is truncated at " + (position + window.position()));
+      }
+      Buffers.fillWithZeros(window);
+    }
   }
 
   private synchronized boolean undo(long position, ByteBuffer window, Anchor anchor) {

@@ -131,6 +131,39 @@ final class Extents {
     return next == NO_SLOT ? Long.MAX_VALUE : get(next, START);
   }
 
+  /** Returns where the range that holds a position starts. */
+  long runStart(long position) {
+    return get(lastBefore(position + 1), START);
+  }
+
+  /** Visits the pieces of a range that are mapped, or else those that are not. */
+  void forEachPiece(long start, long length, boolean mapped, Visitor visitor) {
+    for (long at = start; at < start + length; ) {
+      long end = Math.min(start + length, runEnd(at));
+      if (intersects(at, 1) == mapped) {
+        visitor.visit(at, end - at, ZEROS);
+      }
+      at = end;
+    }
+  }
+
+  void addAll(Extents others) {
+    others.forEach((start, length, source) -> add(start, length));
+  }
+
+  void removeAll(Extents others) {
+    others.forEach((start, length, source) -> remove(start, length));
+  }
+
+  /** Returns how many bytes are mapped. */
+  long bytes() {
+    long sum = 0;
+    for (long slot = after(NO_SLOT); slot != NO_SLOT; slot = after(slot)) {
+      sum += get(slot, END) - get(slot, START);
+    }
+    return sum;
+  }
+
   void forEach(Visitor visitor) {
     for (long slot = after(NO_SLOT); slot != NO_SLOT; slot = after(slot)) {
       visitor.visit(get(slot, START), get(slot, END) - get(slot, START), get(slot, SOURCE));

@@ -24,6 +24,9 @@ final class FileHead {
   /** No patches are outstanding. Nobody changes it. */
   static final Extents APPLIED = new Extents();
 
+  /** An anchor whose writer is in the one sync of a commit, or got no further. */
+  record Unsettled(Anchor stored, BlockPointer start, @Nullable Proposal whole) {}
+
   final Superblock superblock;
 
   /** The stored anchor, or the one that a first change would store. */
@@ -31,6 +34,11 @@ final class FileHead {
 
   /** The position after the last byte of the epochs. */
   final long size;
+
+  /**
+   * The stored anchor, if it points to a proposal; {@link #anchor} is that one's if it is whole.
+   */
+  final @Nullable Unsettled unsettled;
 
   private final ByteBuffer anchorBytes;
 
@@ -41,7 +49,13 @@ final class FileHead {
   volatile @Nullable Extents unapplied;
 
   FileHead(Superblock superblock, Anchor anchor, ByteBuffer anchorBytes) {
+    this(superblock, anchor, anchorBytes, null);
+  }
+
+  private FileHead(
+      Superblock superblock, Anchor anchor, ByteBuffer anchorBytes, @Nullable Unsettled unsettled) {
     this.superblock = superblock;
+    this.unsettled = unsettled;
     this.anchor = anchor;
     this.anchorBytes = anchorBytes;
     this.size = anchor.position();
@@ -57,6 +71,7 @@ final class FileHead {
     this.anchor = Anchor.first(superblock, new UUID(moment, place), time);
     this.anchorBytes = Buffers.allocate(0);
     this.stamp = stamp;
+    this.unsettled = null;
     // A live single-writer file runs ahead of its superblock.
     this.size = superblock.isMarkedOpen() ? stamp.size() : superblock.end();
     this.unapplied = APPLIED;
@@ -85,18 +100,21 @@ final class FileHead {
       if (whole && superblock.isLive()) {
         return foreign(superblock, storage.stamp());
       }
-      if (whole) {
-        storage.expect(end);
+      if (whole && !expect(storage, superblock)) {
+        continue;
       }
       ByteBuffer bytes = Buffers.read(storage, end, whole ? Anchor.BYTES : 0);
-      Anchor anchor = Anchor.decode(bytes);
-      if (anchor != null
-          && anchor.position() == end
-          && (superblock.flags() == 0 || superblock.flags() == anchor.flags())) {
-        return new FileHead(superblock, anchor, bytes);
+      Anchor anchor = Anchor.decode(bytes, end);
+      if (anchor != null && (superblock.flags() == 0 || superblock.flags() == anchor.flags())) {
+        FileHead head = stored(storage, superblock, anchor, bytes);
+        // A proposal also looks broken once its writer has gone on.
+        if (head.unsettled == null || head.unsettled.whole != null || head.isCurrent(storage)) {
+          return head;
+        }
+        continue;
       }
       Storage.Stamp stamp = storage.stamp();
-      boolean damaged = anchor == null && Anchor.resembles(bytes);
+      boolean damaged = !Anchor.isWhole(bytes) && Anchor.resembles(bytes);
       if ((!whole || damaged) && waits < PATIENCE) {
         pause(waits++);
       } else if (!whole) {
@@ -113,6 +131,38 @@ final class FileHead {
         return foreign(superblock, stamp);
       }
     }
+  }
+
+  /** Tells the storage of its end, and returns false if a writer has just shortened the file. */
+  private static boolean expect(Storage storage, Superblock superblock) {
+    try {
+      storage.expect(superblock.end());
+      return true;
+    } catch (CorruptException e) {
+      if (holds(storage, superblock)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static FileHead stored(
+      Storage storage, Superblock superblock, Anchor anchor, ByteBuffer bytes) {
+    BlockPointer start = anchor.proposalIn(bytes);
+    if (start.isNone()) {
+      return new FileHead(superblock, anchor, bytes);
+    }
+    Proposal whole = Proposal.find(storage, anchor, start);
+    return new FileHead(
+        superblock,
+        whole == null ? anchor : whole.next(),
+        bytes,
+        new Unsettled(anchor, start, whole));
+  }
+
+  /** Returns the stored anchor, if this head's own is only proposed. */
+  @Nullable Anchor superseded() {
+    return unsettled == null || unsettled.whole == null ? null : unsettled.stored;
   }
 
   static FileHead foreign(Superblock superblock, Storage.Stamp stamp) {

@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -14,13 +15,14 @@ import java.util.zip.CRC32C;
  * what it took and gave. A full log is replaced by a list of the ranges, with as much room again,
  * so that over time a commit pays only for what it changed.
  *
- * <p>A small redo list rides along in the log, which saves a commit a write and an allocation.
+ * <p>A small redo list rides along in the log, which saves a commit a write and an allocation. So
+ * does a {@link Proposal}.
  */
 final class FreeSpace {
   private static final int ENTRY_BYTES = 16;
   private static final int MAX_TRIES = 8;
 
-  /** In place of a start, it marks an entry that is followed by so many bytes of a redo list. */
+  /** In place of a start, it marks an entry that is followed by so many bytes of a rider. */
   private static final long RIDER = -1;
 
   /** A rider that starts so is a hint, with its epoch and its value. No redo list does. */
@@ -54,33 +56,38 @@ final class FreeSpace {
 
   /** Reads an anchor's log. A damaged one counts as empty, which only wastes the space. */
   static FreeSpace read(Storage storage, Anchor anchor) {
-    FreeSpace free = new FreeSpace();
     try {
-      Buffers.checkRange(anchor.freeLog().position(), anchor.freeLogCapacity(), anchor.position());
-      ByteBuffer entries = anchor.freeLog().read(storage, anchor);
-      free.crc.update(entries.duplicate());
-      while (entries.remaining() >= ENTRY_BYTES) {
-        long start = entries.getLong();
-        long length = entries.getLong();
-        if (start == RIDER) {
-          Buffers.checkRange(0, length, entries.remaining());
-          int at = entries.position();
-          if (length == HINT_BYTES && entries.getLong(at) == HINT) {
-            free.setHint(entries.getLong(at + 8), entries.getLong(at + 16));
-          }
-          entries.position(at + (int) length);
-          continue;
-        }
-        Buffers.checkRange(start, Math.abs(length), anchor.position());
-        if (length > 0) {
-          free.insert(start, length);
-        } else {
-          free.cut(start, -length);
-        }
-      }
+      return parse(storage, anchor);
     } catch (CorruptException e) {
       Journal.warn(storage, "the list of free space is damaged, so that space stays unused");
       return new FreeSpace();
+    }
+  }
+
+  /** Reads an anchor's log, or fails if it is damaged or has been replaced. */
+  static FreeSpace parse(Storage storage, Anchor anchor) {
+    FreeSpace free = new FreeSpace();
+    Buffers.checkRange(anchor.freeLog().position(), anchor.freeLogCapacity(), anchor.position());
+    ByteBuffer entries = anchor.freeLog().read(storage, anchor);
+    free.crc.update(entries.duplicate());
+    while (entries.remaining() >= ENTRY_BYTES) {
+      long start = entries.getLong();
+      long length = entries.getLong();
+      if (start == RIDER) {
+        Buffers.checkRange(0, length, entries.remaining());
+        int at = entries.position();
+        if (length == HINT_BYTES && entries.getLong(at) == HINT) {
+          free.setHint(entries.getLong(at + 8), entries.getLong(at + 16));
+        }
+        entries.position(at + (int) length);
+        continue;
+      }
+      Buffers.checkRange(start, Math.abs(length), anchor.position());
+      if (length > 0) {
+        free.insert(start, length);
+      } else {
+        free.cut(start, -length);
+      }
     }
     free.log = anchor.freeLog();
     free.capacity = anchor.freeLogCapacity();
@@ -129,6 +136,20 @@ final class FreeSpace {
     if (length > 0) {
       insert(start, length);
       note(start, length);
+    }
+  }
+
+  /** Visits the ranges that start at a position or later, in order. */
+  void forEachFrom(long position, Extents.Visitor visitor) {
+    for (Range range : byStart.tailMap(position).values()) {
+      visitor.visit(range.start, range.length, Extents.ZEROS);
+    }
+  }
+
+  /** Takes all the ranges that start at a position or later. */
+  void takeFrom(long position) {
+    for (Range range : List.copyOf(byStart.tailMap(position).values())) {
+      takeAt(range.start, range.length);
     }
   }
 
@@ -217,9 +238,9 @@ final class FreeSpace {
     return capacity;
   }
 
-  /** Tells whether the log can hold the changes so far, some more entries and a rider. */
+  /** Tells whether the log can hold the changes so far, some more entries and two riders. */
   boolean hasRoom(int more, int riderBytes) {
-    long added = (more + 1L) * ENTRY_BYTES + hintBytes() + riderBytes;
+    long added = (more + 2L) * ENTRY_BYTES + hintBytes() + riderBytes;
     return added + log.length() + changes.position() <= capacity;
   }
 
@@ -248,12 +269,17 @@ final class FreeSpace {
    * @return where the rider is, unless it is empty
    */
   BlockPointer store(WriteBuffer out, ByteBuffer rider) {
-    long end = log.position() + log.length();
-    BlockPointer riding = BlockPointer.NONE;
     if (hint != 0) {
       changes = Buffers.withRoom(changes, hintBytes()).putLong(RIDER).putLong(HINT_BYTES);
       changes.putLong(HINT).putLong(hintEpoch).putLong(hint);
     }
+    return append(out, rider);
+  }
+
+  /** Appends a rider to what has been stored, and returns where it is. */
+  BlockPointer append(WriteBuffer out, ByteBuffer rider) {
+    long end = log.position() + log.length();
+    BlockPointer riding = BlockPointer.NONE;
     if (rider.hasRemaining()) {
       changes = Buffers.withRoom(changes, ENTRY_BYTES + rider.remaining());
       changes.putLong(RIDER).putLong(rider.remaining());

@@ -30,9 +30,11 @@ final class HeadTracker {
   /** Returns a head that was the file's at some moment during this call. */
   FileHead present() {
     FileHead locked = held;
-    if (locked != null) {
-      return locked;
-    }
+    return locked != null ? locked : afresh();
+  }
+
+  /** Does the same by a look at the file, even while this handle has the lock. */
+  FileHead afresh() {
     FileHead known = last();
     FileHead now = known.refresh(storage);
     if (now != known) {
@@ -52,7 +54,9 @@ final class HeadTracker {
     Recovery recovery = null;
     // Whatever looks wrong is harmless if a writer has moved on: it applied these patches first.
     try {
-      recovery = head.anchor.redo().isNone() ? null : new Recovery(storage, head.anchor);
+      if (!head.anchor.redo().isNone() || head.superseded() != null) {
+        recovery = new Recovery(storage, head.anchor, head.superseded());
+      }
     } catch (CorruptException e) {
       if (head.isCurrent(storage)) {
         Journal.warn(

@@ -9,6 +9,7 @@ import io.github.jvol.h5.superblock.Superblock;
 import java.nio.ByteBuffer;
 import java.time.temporal.ChronoField;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One step from an anchor to the next, under the writer's lock: it writes to fresh space, and
@@ -16,10 +17,11 @@ import java.util.List;
  * lies.
  */
 final class JournalUpdate {
-
   private static final int MAX_RIDER = 4096;
+  private static final int MAX_FILLED = 1 << 20;
 
   final Allocator space;
+  final LabelEdit labels;
 
   private final JournalWriter writer;
   private final Storage storage;
@@ -31,12 +33,28 @@ final class JournalUpdate {
   /** Space that the next anchor no longer needs, and the present one does. */
   private final Extents released = new Extents();
 
+  private final Extents scratch = new Extents();
+
   private volatile FileHead head;
 
   private boolean verified;
 
+  /** What a commit that syncs once must checksum. */
+  private final Extents written = new Extents();
+
+  /** How many zeros have been written where the file grows. */
+  private final AtomicLong filled = new AtomicLong();
+
+  /** Where the part of the file starts that a shortening gives up, or -1. */
+  private long cut = -1;
+
   JournalUpdate(
-      JournalWriter writer, Storage storage, FileHead head, FreeSpace free, Storage.Stamp stamp) {
+      JournalWriter writer,
+      Storage storage,
+      FileHead head,
+      FreeSpace free,
+      Labels found,
+      Storage.Stamp stamp) {
     this.writer = writer;
     this.storage = storage;
     this.head = head;
@@ -44,7 +62,14 @@ final class JournalUpdate {
     this.base = head.anchor;
     this.atStart = stamp;
     this.space = new Allocator(storage, free, head);
-    this.out = new WriteBuffer(storage, base.end(), this::prepare, this::guard);
+    this.out =
+        new WriteBuffer(
+            storage, base.end(), canPropose() ? written : null, this::prepare, this::guard);
+    this.labels = new LabelEdit(this, found, writer.isExclusive());
+  }
+
+  private boolean canPropose() {
+    return writer.syncs() && base.isCurrentVersion();
   }
 
   FileHead head() {
@@ -69,7 +94,7 @@ final class JournalUpdate {
     if (!verified) {
       verify(atStart.size());
     }
-    if (!head.isStored()) {
+    if (!head.isStored() || (base.epoch() == 0 && head.superblock.flags() != 0)) {
       head = writer.adopt(head);
     }
     if (atStart.size() > base.end()) {
@@ -80,7 +105,11 @@ final class JournalUpdate {
   /** Fails if a program that ignores our lock has been at the file. A commit calls it once. */
   void checkAlone() {
     if (!verified) {
-      verify(out.isStarted() ? out.end() : atStart.size());
+      if (writer.isExclusive() && !writer.syncs() && space.frontier() == base.end()) {
+        checkLock(); // It looks only when the file grows.
+      } else {
+        verify(out.isStarted() ? out.end() : atStart.size());
+      }
       verified = true;
     }
   }
@@ -140,14 +169,34 @@ final class JournalUpdate {
       if (atStart.size() > base.end()) {
         out.start(); // It drops what lies there.
       }
+      fill(position, bytes);
     } else {
-      ByteBuffer zeros = Buffers.allocate((int) Math.min(bytes, Patches.PAGE));
-      for (long done = 0; done < bytes; done += zeros.capacity()) {
-        zeros.clear().limit((int) Math.min(zeros.capacity(), bytes - done));
-        out.write(position + done, zeros);
-      }
+      writeZeros(position, bytes);
     }
     return position;
+  }
+
+  /**
+   * Leaves no small hole, since the sync of a later write to it must also store where that went.
+   */
+  private void fill(long position, long bytes) {
+    if (writer.syncs() && bytes <= MAX_FILLED && filled.addAndGet(bytes) <= MAX_FILLED) {
+      writeZeros(position, bytes);
+    }
+  }
+
+  private void writeZeros(long position, long bytes) {
+    ByteBuffer zeros = Buffers.allocate((int) Math.min(bytes, Patches.PAGE));
+    for (long done = 0; done < bytes; done += zeros.capacity()) {
+      zeros.clear().limit((int) Math.min(zeros.capacity(), bytes - done));
+      out.write(position + done, zeros);
+    }
+  }
+
+  /** Makes the file end in a free range. All that follows it is free, or will be stored anew. */
+  void cutAt(long start, long length) {
+    space.cutAt(start, length);
+    cut = start;
   }
 
   /** Takes back fresh space, which can be used again at once. */
@@ -159,6 +208,21 @@ final class JournalUpdate {
   /** Frees space as of the commit. */
   void release(long position, long bytes) {
     released.add(position, bytes);
+  }
+
+  /**
+   * Does the same for fresh space, which the next commit may overwrite before this one is checked.
+   */
+  void releaseFresh(long position, long bytes) {
+    release(position, bytes);
+    scratch.add(position, bytes);
+  }
+
+  /** Returns the fresh space that the next epoch has, and the journal's pages so far. */
+  Extents taken() {
+    Extents taken = space.taken();
+    taken.removeAll(scratch);
+    return taken;
   }
 
   void release(List<BlockPointer> blocks) {
@@ -205,35 +269,37 @@ final class JournalUpdate {
    */
   FileHead commit(Anchor wanted, Patches patches) {
     checkAlone();
+    Anchor.Terms terms = labels.store();
     if (wanted.epoch() == 0) {
-      // The format layer has not yet prepared the file to grow, and a torn anchor loses no history.
+      // The format layer has not yet prepared the file to grow, and a torn anchor loses no epoch.
       out.start();
-      return switchTo(head.superblock, wanted.withFlags(head.superblock.flags()), false);
+      return switchTo(head.superblock, wanted.with(head.superblock.flags(), terms), false);
     }
     ByteBuffer rider =
         patches.isEmpty()
             ? Buffers.allocate(0)
-            : patches.encode(Buffers.allocate(patches.encodedBytes()));
+            : patches.encode(Buffers.allocate(patches.encodedBytes()), false).flip();
     BlockPointer separate = rider.remaining() > MAX_RIDER ? store(rider) : null;
+    written.removeAll(scratch);
+    int gifts = released.count() + 3; // With the old log, the old anchor and the slack.
+    int proposal = canPropose() && !out.isShared() ? Proposal.bytesFor(written.count() + 1, 0) : 0;
+    int riders = rider.remaining() + proposal;
     int logCapacity = 0;
     long logPosition = 0;
-    int gifts = released.count() + 3; // With the old log, the old anchor and the slack.
-    if (!free.hasRoom(gifts, rider.remaining())) {
+    if (cut >= 0 || !free.hasRoom(gifts, riders)) {
       release(free.log().position(), free.capacity());
-      long laterRiders = Math.min(64L * rider.remaining(), space.frontier() / 64);
-      logCapacity = free.newCapacity(gifts, rider.remaining() + laterRiders);
+      logCapacity =
+          cut >= 0
+              ? free.newCapacity(gifts, 0)
+              : free.newCapacity(gifts, riders + laterRiders(riders));
       logPosition = space.allocate(logCapacity);
     }
     // Moving also clears a stale flag, which is still there if a first change failed early.
     boolean moves =
-        space.frontier() > base.end()
+        space.frontier() != base.end()
             || base.flags() != 0
             || !Anchor.isAtomicAt(base.position(), storage);
-    long position = moves ? space.nextAnchorPosition() : base.position();
-    if (moves) {
-      release(base.position(), Anchor.BYTES);
-      release(space.frontier(), position - space.frontier());
-    }
+    long position = moves ? moveAnchor() : base.position();
     released.forEach((start, length, source) -> free.give(start, length));
     if (logCapacity > 0) {
       free.restart(logPosition, logCapacity);
@@ -241,11 +307,53 @@ final class JournalUpdate {
     BlockPointer riding = free.store(out, rider);
 
     BlockPointer redo = separate != null ? separate : riding;
-    Anchor anchor = wanted.placed(position, redo, free.log(), free.capacity());
+    Anchor anchor = wanted.placed(position, terms, redo, free.log(), free.capacity());
+    if (!moves && proposal > 0 && Proposal.bytesFor(written.count(), written.bytes()) > 0) {
+      return propose(anchor);
+    }
     return switchTo(moves ? head.superblock.endingAt(position) : head.superblock, anchor, moves);
   }
 
-  /** Passes the commit point: a write of the superblock if the anchor moves, or else of that. */
+  /** Returns the room that a new log leaves for the riders of later commits. */
+  private long laterRiders(int riders) {
+    // A new log may make the file grow, and so cost a second sync.
+    long earned = canPropose() ? Math.min(32 << 10, 512 * base.epoch()) : 0;
+    return Math.min(64L * riders, Math.max(earned, space.frontier() / 64));
+  }
+
+  private long moveAnchor() {
+    long position = space.nextAnchorPosition();
+    release(base.position(), Anchor.BYTES);
+    if (cut >= 0) {
+      released.remove(cut, base.end() - cut);
+    }
+    release(space.frontier(), position - space.frontier());
+    fill(space.frontier(), position - space.frontier());
+    return position;
+  }
+
+  /** Commits with one sync, during which the old anchor points to the new. */
+  private FileHead propose(Anchor anchor) {
+    out.flush();
+    ByteBuffer pointing =
+        base.encode(free.append(out, Proposal.of(storage, anchor, written).encode()));
+    out.flush();
+    passCommitPoint(base.position(), pointing.duplicate());
+    try {
+      if (!new FileHead(head.superblock, base, pointing).isCurrent(storage)) {
+        throw intruded();
+      }
+      storage.write(anchor.position(), anchor.encode());
+    } catch (BusyException | StorageException e) {
+      throw writer.unknownOutcome(e);
+    }
+    writer.noteUnsyncedAnchor();
+    return new FileHead(head.superblock, anchor, anchor.encode());
+  }
+
+  /**
+   * Commits with two syncs around a write: of the superblock if the anchor moves, or else of that.
+   */
   private FileHead switchTo(Superblock superblock, Anchor anchor, boolean moves) {
     long position = anchor.position();
     ByteBuffer bytes = anchor.encode();
@@ -260,18 +368,22 @@ final class JournalUpdate {
       writer.sync();
       verify(out.end());
     }
+    if (moves) {
+      passCommitPoint(superblock.position(), superblock.bytes());
+    } else {
+      passCommitPoint(position, bytes.duplicate());
+    }
+    return new FileHead(superblock, anchor, bytes);
+  }
+
+  private void passCommitPoint(long position, ByteBuffer bytes) {
     writer.alertReaders();
     try {
-      if (moves) {
-        storage.write(superblock.position(), superblock.bytes());
-      } else {
-        storage.write(position, bytes.duplicate());
-      }
+      storage.write(position, bytes);
     } catch (StorageException e) {
       throw isUntouched() ? e : writer.unknownOutcome(e);
     }
     writer.sync();
-    return new FileHead(superblock, anchor, bytes);
   }
 
   private boolean isUntouched() {

@@ -8,7 +8,9 @@ import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.superblock.Superblock;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,20 @@ import org.jspecify.annotations.Nullable;
 final class JournalWriter {
   private final Storage storage;
   private final HeadTracker heads;
+  private final LabelReader labels;
   private final boolean durable;
+  private final boolean exclusive;
+
+  /** Keeps this handle's threads apart, which a lock that it keeps does not. */
+  private final AtomicBoolean busy = new AtomicBoolean();
+
+  private volatile boolean locked;
+
+  /** Whether the lock has been held since a commit that left the file ending in its anchor. */
+  private boolean undisturbed;
+
+  /** Whether the disk may have the newest anchor only as a proposal, which must then stay whole. */
+  private boolean unsyncedAnchor;
 
   /** Nobody can find a file before it is published, so there is nothing to keep safe. */
   private volatile boolean published;
@@ -33,10 +48,17 @@ final class JournalWriter {
   private @Nullable FreeSpace free;
   private List<BlockPointer> redoPages = List.of();
 
-  JournalWriter(Storage storage, HeadTracker heads, boolean durable, boolean published) {
+  JournalWriter(
+      Storage storage,
+      HeadTracker heads,
+      LabelReader labels,
+      Journal.Mode mode,
+      boolean published) {
+    this.labels = labels;
+    this.exclusive = mode.exclusive();
     this.storage = storage;
     this.heads = heads;
-    this.durable = durable;
+    this.durable = mode.durable();
     this.published = published;
   }
 
@@ -54,6 +76,14 @@ final class JournalWriter {
     }
     storage.publish(durable);
     published = true;
+    if (exclusive) {
+      try {
+        start();
+      } catch (BusyException e) {
+        return; // A rival found the new file at once. The next transaction asks again.
+      }
+      end();
+    }
   }
 
   /** Takes the lock until {@link #end}, and brings the file to what its anchor describes. */
@@ -63,8 +93,19 @@ final class JournalWriter {
       throw new UnknownOutcomeException(
           "the file must be reopened after an earlier failure: " + failure.reason(), failure);
     }
-    storage.lock();
+    if (!busy.compareAndSet(false, true)) {
+      throw new BusyException("the file is busy: another writer has a transaction open");
+    }
     try {
+      FileHead last = known;
+      if (undisturbed && last != null) {
+        undisturbed = false;
+        return open(last, new Storage.Stamp(0, last.anchor.end(), Instant.EPOCH, true));
+      }
+      if (!locked) {
+        storage.lock();
+        locked = true;
+      }
       Storage.Stamp stamp = storage.stamp();
       if (!stamp.named()) {
         throw FileStorage.replaced();
@@ -96,23 +137,49 @@ final class JournalWriter {
     free = null;
     redoPages = List.of();
     HeadTracker.Examined examined = heads.examine(found);
-    if (examined.head().isStored()) {
+    FileHead head = examined.head();
+    Recovery recovery = examined.recovery();
+    if (head.unsettled != null) {
+      head = decide(head, head.unsettled, recovery);
+    } else if (head.isStored()) {
       sync(); // Its writer may have died between the commit point and its sync.
     }
-    Recovery recovery = examined.recovery();
     if (recovery != null) {
       recovery.finish(durable);
       redoPages = recovery.pages();
       unsyncedPatches = true;
     }
-    known = examined.head();
-    return examined.head();
+    known = head;
+    return head;
+  }
+
+  /**
+   * Stores the anchor of a whole proposal, or takes back one that a later commit might complete.
+   */
+  private FileHead decide(
+      FileHead head, FileHead.Unsettled unsettled, @Nullable Recovery recovery) {
+    Proposal whole = unsettled.whole();
+    if (whole != null) {
+      whole.rewrite(storage, unsettled.start());
+      storage.write(head.anchor.position(), unsettled.stored().encode(unsettled.start()));
+      if (recovery != null) {
+        recovery.finishEarlier();
+      }
+      sync();
+    }
+    storage.write(head.anchor.position(), head.anchor.encode());
+    sync();
+    return new FileHead(head.superblock, head.anchor, head.anchor.encode());
   }
 
   private JournalUpdate open(FileHead head, Storage.Stamp stamp) {
+    if (free == null && unsyncedAnchor) {
+      sync(); // The log as the file has it ends before the proposal, and would run over it.
+    }
     FreeSpace space = free != null ? free : FreeSpace.read(storage, head.anchor);
     free = null;
-    JournalUpdate opened = new JournalUpdate(this, storage, head, space, stamp);
+    JournalUpdate opened =
+        new JournalUpdate(this, storage, head, space, labels.labels(head), stamp);
     change = opened;
     return opened;
   }
@@ -127,7 +194,7 @@ final class JournalWriter {
       // anchor as void, so that must be gone first.
       sync();
       superblock = superblock.endingAt(anchor.position());
-      anchor = anchor.withFlags(0);
+      anchor = anchor.with(0, anchor.terms());
       storage.write(superblock.position(), superblock.bytes());
       storage.write(anchor.position(), anchor.encode());
     }
@@ -137,9 +204,9 @@ final class JournalWriter {
     return head;
   }
 
-  /** Commits other limits on the history. */
-  FileHead keep(JournalUpdate open, long oldest, long retention) {
-    return commit(open, open.base().keeping(oldest, retention), new Patches(storage));
+  /** Commits a change to the history that makes no epoch. */
+  FileHead keep(JournalUpdate open, long oldest) {
+    return commit(open, open.base().keeping(oldest), new Patches(storage));
   }
 
   /** Commits an anchor, and applies the patches that it names. */
@@ -161,13 +228,27 @@ final class JournalWriter {
     free = open.free();
     redoPages = patches.pages();
     unsyncedPatches = !patches.isEmpty();
-    return redoPages.isEmpty() ? head : settle(head);
+    if (head.anchor.position() < open.base().position()) {
+      cutOff(head.anchor.end());
+      return head;
+    }
+    FileHead last = redoPages.isEmpty() ? head : settle(head);
+    undisturbed = keepsLock() && change == null && redoPages.isEmpty() && last.anchor.epoch() > 0;
+    return last;
+  }
+
+  private void cutOff(long end) {
+    try {
+      storage.truncate(end);
+    } catch (StorageException e) {
+      Journal.warn(storage, "the free end of the file stays until the next commit: " + e.reason());
+    }
   }
 
   /** Drops a large copy of patches at once, or all who open the file would have to compare it. */
   private FileHead settle(FileHead head) {
     try {
-      return keep(open(head, storage.stamp()), head.anchor.oldest(), head.anchor.retention());
+      return keep(open(head, storage.stamp()), head.anchor.oldest());
     } catch (UnknownOutcomeException e) {
       throw e;
     } catch (JvolException e) {
@@ -175,9 +256,14 @@ final class JournalWriter {
     }
   }
 
-  /** Gives up the lock, and discards a change that did not commit. */
+  /** Discards a change that did not commit, and gives up the lock unless the handle keeps it. */
   void end() {
-    heads.release();
+    FileHead last = known;
+    if (undisturbed && last != null) {
+      heads.hold(last);
+    } else {
+      heads.release();
+    }
     JournalUpdate open = change;
     change = null;
     try {
@@ -186,8 +272,34 @@ final class JournalWriter {
         open.abandon();
       }
     } finally {
+      try {
+        if (!keepsLock()) {
+          unlock();
+        }
+      } finally {
+        busy.set(false);
+      }
+    }
+  }
+
+  /** A handle that can no longer write makes way for the one that reopens the file. */
+  private boolean keepsLock() {
+    return exclusive && published && unknownOutcome == null;
+  }
+
+  private void unlock() {
+    if (locked) {
+      locked = false;
       storage.unlock();
     }
+  }
+
+  boolean isExclusive() {
+    return exclusive;
+  }
+
+  void noteUnsyncedAnchor() {
+    unsyncedAnchor = true;
   }
 
   /** Must precede a commit point, and follow the finding that another program has written. */
@@ -207,6 +319,7 @@ final class JournalWriter {
     try {
       if (syncs()) {
         storage.sync();
+        unsyncedAnchor = false;
       }
     } catch (StorageException e) {
       throw unknownOutcome(e);
@@ -225,9 +338,16 @@ final class JournalWriter {
 
   /** Syncs the last commit's patches, which other libraries could not redo after a power loss. */
   void close() {
-    if (unsyncedPatches && unknownOutcome == null && syncs()) {
-      unsyncedPatches = false;
-      storage.sync();
+    try {
+      if (unsyncedPatches && unknownOutcome == null && syncs()) {
+        unsyncedPatches = false;
+        storage.sync();
+      }
+    } finally {
+      if (exclusive) {
+        heads.release();
+        unlock();
+      }
     }
   }
 }

@@ -6,7 +6,10 @@ import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.h5.format.Differences;
 import io.github.jvol.h5.format.Draft;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Marks;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** A draft that holds the writer's lock, and can become the next epoch. */
 public final class LockedDraft implements Draft, AutoCloseable {
@@ -22,6 +25,9 @@ public final class LockedDraft implements Draft, AutoCloseable {
 
   private final Extents freed = new Extents();
   private long hint;
+  private boolean restores;
+  private final Trailer.Builder deeds = new Trailer.Builder();
+  private volatile CommitNote note = CommitNote.NONE;
   private volatile boolean ended;
   private volatile boolean failed;
 
@@ -115,18 +121,54 @@ public final class LockedDraft implements Draft, AutoCloseable {
   public void freeAfterPatches(long position, long bytes) {
     checkOpen();
     synchronized (patched) {
-      change.release(position, bytes);
+      change.releaseFresh(position, bytes);
     }
   }
 
   @Override
   public long hint() {
-    return change.free().hintOf(change.base().epoch());
+    return restores ? 0 : change.free().hintOf(change.base().epoch());
   }
 
   @Override
   public void leaveHint(long value) {
     hint = value;
+  }
+
+  @Override
+  public void noteObject(long position) {
+    synchronized (patched) {
+      deeds.addObject(position);
+    }
+  }
+
+  /** Sets the note of the coming commit. */
+  public void describe(CommitNote newNote) {
+    checkOpen();
+    note = newNote;
+  }
+
+  /**
+   * Makes an untouched draft a copy of a kept epoch.
+   *
+   * @return false if an older release made some of the commits since. Their objects are then still
+   *     there, for the caller to {@link #bury}
+   */
+  public boolean restore(long epoch) {
+    checkOpen();
+    change.labels.upgrade();
+    restores = true;
+    Rollback rollback = journal.rollbackTo(epoch, change.base());
+    rollback.applyTo(this);
+    deeds.revived.addAll(rollback.revived());
+    deeds.revived.addAll(rollback.borrowed());
+    freed.addAll(rollback.borrowed());
+    return rollback.knowsAllObjects();
+  }
+
+  /** Spoils the first byte of an object's header, as a deletion does. */
+  public void bury(long address) {
+    write(change.head().superblock.position() + address, ByteBuffer.allocate(1));
   }
 
   @Override
@@ -191,6 +233,7 @@ public final class LockedDraft implements Draft, AutoCloseable {
 
   /** A patch is one write, but its undo needs only the bytes that differ. Zeros take no room. */
   private void keepOld(long position, ByteBuffer before, ByteBuffer after) {
+    int ranges = oldBytes.count();
     if (Buffers.isZero(before)) {
       oldBytes.add(position, before, change);
     } else {
@@ -200,6 +243,7 @@ public final class LockedDraft implements Draft, AutoCloseable {
           (offset, length) ->
               oldBytes.add(position + offset, before.slice(offset, length), change));
     }
+    deeds.addPatch(oldBytes.count() - ranges);
   }
 
   /**
@@ -215,9 +259,8 @@ public final class LockedDraft implements Draft, AutoCloseable {
       }
 
       Anchor last = change.base();
-      ByteBuffer undo =
-          new UndoRecord(last.epoch(), last.time(), last.undo(), freed, oldBytes).encode();
-      Anchor next = last.nextEpoch(change.store(undo));
+      Anchor next = last.nextEpoch(storeRecord(last));
+      label();
       change.checkAlone();
       change.free().setHint(next.epoch(), hint);
       if (writer.syncs()) {
@@ -227,6 +270,31 @@ public final class LockedDraft implements Draft, AutoCloseable {
     } finally {
       close();
     }
+  }
+
+  private BlockPointer storeRecord(Anchor last) {
+    Extents taken = change.taken();
+    for (Patches list : List.of(oldBytes, newBytes)) {
+      list.pages().forEach(page -> taken.remove(page.position(), page.length()));
+    }
+    Trailer trailer = deeds.build(change.labels.get().note(), taken);
+    return change.store(
+        new UndoRecord(last.epoch(), last.time(), last.undo(), freed, oldBytes, trailer)
+            .encode(last.isCurrentVersion()));
+  }
+
+  private void label() {
+    if (change.base().epoch() == 0) {
+      change.labels.releaseReplaced();
+    }
+    if (!note.properties().isEmpty()) {
+      Marks before = journal.labels.marks(change.head());
+      Marks after = before.after(note);
+      if (!after.equals(before)) {
+        change.labels.mark(after);
+      }
+    }
+    change.labels.describe(note);
   }
 
   /** Discards the draft unless it was committed, and gives up the lock. */

@@ -1,7 +1,10 @@
 package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -34,8 +37,9 @@ final class Patches {
   /** Reads the list that fills the rest of a block. */
   static Patches decode(Storage storage, Anchor anchor, BlockPointer block, ByteBuffer from) {
     Patches list = new Patches(storage);
-    int bytes = Buffers.count(from, ENTRY_BYTES) * ENTRY_BYTES;
-    list.entries = take(from, bytes);
+    boolean packed = from.remaining() >= 4 && from.getInt(from.position()) < 0;
+    list.entries =
+        packed ? unpack(from) : take(from, Buffers.count(from, ENTRY_BYTES) * ENTRY_BYTES);
     for (int i = Buffers.count(from, BlockPointer.BYTES); i > 0; i--) {
       BlockPointer page = BlockPointer.decode(from);
       Buffers.checkRange(page.position(), PAGE, anchor.position());
@@ -55,24 +59,75 @@ final class Patches {
     return list;
   }
 
+  private static ByteBuffer unpack(ByteBuffer from) {
+    int bytes = ~from.getInt();
+    Buffers.checkRange(0, bytes, from.remaining());
+    ByteReader in = new ByteReader(take(from, bytes).flip());
+    ByteBuffer entries = Buffers.allocate(4 * ENTRY_BYTES);
+    try {
+      for (long end = 0; in.hasMore(); ) {
+        long position = end + Buffers.signed(in.number());
+        int length = (int) Buffers.signed(in.integer());
+        entries = Buffers.withRoom(entries, ENTRY_BYTES).putLong(position).putInt(length);
+        end = position + Math.abs(length);
+      }
+    } catch (InvalidException e) {
+      throw Buffers.malformed(e);
+    }
+    return entries;
+  }
+
+  private byte[] pack() {
+    ByteWriter out = new ByteWriter();
+    long end = 0;
+    for (int at = 0; at < entries.position(); at += ENTRY_BYTES) {
+      long position = entries.getLong(at);
+      int length = entries.getInt(at + 8);
+      out.number(Buffers.unsigned(position - end)).number(Buffers.unsigned(length));
+      end = position + Math.abs(length);
+    }
+    return out.toBytes();
+  }
+
   private static ByteBuffer take(ByteBuffer from, int bytes) {
     ByteBuffer part = from.slice(from.position(), bytes).order(ByteOrder.LITTLE_ENDIAN);
     from.position(from.position() + bytes);
     return part.position(bytes);
   }
 
+  /** Returns what follows the content of a decoded list in its block. */
+  ByteBuffer rest() {
+    long used = -(long) pages.size() * PAGE;
+    for (int at = 0; at < entries.position(); at += ENTRY_BYTES) {
+      used += Math.max(0, entries.getInt(at + 8));
+    }
+    int start = (int) Math.max(0, used);
+    return tail.slice(start, tail.position() - start).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
   int encodedBytes() {
     return 8 + entries.position() + pages.size() * BlockPointer.BYTES + tail.position();
   }
 
-  ByteBuffer encode(ByteBuffer to) {
-    to.putInt(entries.position() / ENTRY_BYTES)
-        .put(entries.array(), entries.arrayOffset(), entries.position());
+  /**
+   * Adds the list to a buffer. Packed, as version 2 can read it, it may take less than its size.
+   */
+  ByteBuffer encode(ByteBuffer to, boolean packed) {
+    if (packed) {
+      byte[] ranges = pack();
+      to.putInt(~ranges.length).put(ranges);
+    } else {
+      to.putInt(count()).put(entries.array(), entries.arrayOffset(), entries.position());
+    }
     to.putInt(pages.size());
     for (BlockPointer page : pages) {
       page.encode(to);
     }
-    return to.put(tail.array(), tail.arrayOffset(), tail.position()).flip();
+    return to.put(tail.array(), tail.arrayOffset(), tail.position());
+  }
+
+  int count() {
+    return entries.position() / ENTRY_BYTES;
   }
 
   boolean isEmpty() {

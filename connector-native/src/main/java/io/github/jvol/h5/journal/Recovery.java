@@ -4,25 +4,36 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.h5.storage.Storage;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How far the newest commit's patches have come: its writer may have died, or be at work. */
 final class Recovery {
   private final Storage storage;
   private final Patches newBytes;
+
+  /** The patches of the commit before a proposed one. Only that one's sync makes them durable. */
+  private final Patches earlier;
+
   private final Extents result = new Extents();
+
+  /** Bytes that may have a third value, beside the old and the new. */
   private final Extents patchedTwice = new Extents();
-  private boolean applied = true;
+
+  private boolean applied;
   private boolean foreign;
 
   /**
    * Compares the patches with the file.
    *
+   * @param superseded the stored anchor, if the other is only proposed
    * @throws CorruptException if their new bytes are damaged, or their space has been reused
    */
-  Recovery(Storage storage, Anchor anchor) {
+  Recovery(Storage storage, Anchor anchor, @Nullable Anchor superseded) {
     this.storage = storage;
-    newBytes = Patches.decode(storage, anchor, anchor.redo(), anchor.redo().read(storage, anchor));
-    newBytes.verify(anchor);
+    newBytes = redoOf(anchor);
+    earlier = superseded == null ? new Patches(storage) : earlierOf(superseded);
+    earlier.forEach((position, length, offset) -> patchedTwice.add(position, length));
+    applied = superseded == null;
     newBytes.forEach(
         (position, length, offset) -> {
           for (long at = position; at < position + length; at = result.runEnd(at)) {
@@ -36,8 +47,26 @@ final class Recovery {
         (position, length, offset) ->
             applied &=
                 Buffers.read(storage, position, (int) length).equals(wanted(position, length)));
-    if (!applied) {
+    if (!applied && !newBytes.isEmpty()) {
       compareWithOldBytes(anchor);
+    }
+  }
+
+  private Patches redoOf(Anchor anchor) {
+    if (anchor.redo().isNone()) {
+      return new Patches(storage);
+    }
+    Patches list =
+        Patches.decode(storage, anchor, anchor.redo(), anchor.redo().read(storage, anchor));
+    list.verify(anchor);
+    return list;
+  }
+
+  private Patches earlierOf(Anchor superseded) {
+    try {
+      return redoOf(superseded);
+    } catch (CorruptException e) {
+      return new Patches(storage); // Their space is reused only after the sync.
     }
   }
 
@@ -79,6 +108,7 @@ final class Recovery {
   Extents unapplied() {
     Extents overlay = new Extents();
     if (!applied) {
+      earlier.forEachStored(overlay::put);
       newBytes.forEachStored(overlay::put);
     }
     return overlay;
@@ -86,6 +116,18 @@ final class Recovery {
 
   List<BlockPointer> pages() {
     return newBytes.pages();
+  }
+
+  /** Brings the file to the epoch before a proposed one, without passing through older states. */
+  void finishEarlier() {
+    Extents last = new Extents();
+    earlier.forEach(last::put);
+    earlier.forEach(
+        (position, length, offset) -> {
+          ByteBuffer bytes = Buffers.allocate((int) length);
+          last.copyOver(position, bytes, earlier::read);
+          storage.write(position, bytes);
+        });
   }
 
   /**

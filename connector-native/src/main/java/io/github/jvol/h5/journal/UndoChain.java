@@ -11,8 +11,8 @@ import java.util.List;
 
 /** An index of the chain of records, which follows the chain only as far back as it is asked. */
 final class UndoChain {
-  /** Where an epoch's record is. */
-  record Entry(Epoch epoch, BlockPointer block) {}
+  /** Where an epoch's record is, and its note, and whether the next commit revived space. */
+  record Entry(Epoch epoch, BlockPointer block, BlockPointer note, boolean revives) {}
 
   private final Storage storage;
 
@@ -23,6 +23,7 @@ final class UndoChain {
   private int count;
   private long first;
   private BlockPointer beforeFirst = BlockPointer.NONE;
+  private long lastReviving = -1;
 
   UndoChain(Storage storage) {
     this.storage = storage;
@@ -57,6 +58,11 @@ final class UndoChain {
     }
     int from = offset + (int) Math.max(0, epoch - first);
     return Arrays.asList(entries).subList(from, offset + (int) (anchor.epoch() - first));
+  }
+
+  /** Returns an epoch after which none of the entries so far revives space. */
+  synchronized long lastReviving() {
+    return lastReviving;
   }
 
   /** Makes the entries reach the anchor, and forgets those that it has pruned. */
@@ -102,14 +108,15 @@ final class UndoChain {
       Anchor anchor, BlockPointer start, long below, long lowest, List<Entry> into) {
     BlockPointer block = start;
     for (long epoch = below - 1; epoch >= lowest; epoch--) {
-      UndoRecord undo;
       try {
-        undo = UndoRecord.read(storage, anchor, block, epoch);
+        UndoRecord undo = UndoRecord.read(storage, anchor, block, epoch);
+        Epoch found = new Epoch(anchor.history(), epoch, Anchor.instant(undo.time()));
+        into.add(new Entry(found, block, undo.trailer().note(), undo.trailer().revives()));
+        lastReviving = undo.trailer().revives() ? Math.max(lastReviving, epoch) : lastReviving;
+        block = undo.previous();
       } catch (CorruptException e) {
         break; // Only the caller can tell damage from pruning, by looking at the anchor again.
       }
-      into.add(new Entry(new Epoch(anchor.history(), epoch, Anchor.instant(undo.time())), block));
-      block = undo.previous();
     }
     Collections.reverse(into);
     return block;

@@ -10,8 +10,15 @@ import java.nio.ByteBuffer;
  * @param previous the record of the epoch before
  * @param freed space that this epoch was the last to use
  * @param oldBytes what the next epoch's patches covered
+ * @param trailer what an older release did not record
  */
-record UndoRecord(long epoch, long time, BlockPointer previous, Extents freed, Patches oldBytes) {
+record UndoRecord(
+    long epoch,
+    long time,
+    BlockPointer previous,
+    Extents freed,
+    Patches oldBytes,
+    Trailer trailer) {
   private static final int FIXED_BYTES = 16 + BlockPointer.BYTES;
 
   /**
@@ -34,15 +41,21 @@ record UndoRecord(long epoch, long time, BlockPointer previous, Extents freed, P
       Buffers.checkRange(start, length, anchor.position());
       freed.add(start, length);
     }
-    return new UndoRecord(epoch, time, previous, freed, Patches.decode(storage, anchor, block, in));
+    Patches oldBytes = Patches.decode(storage, anchor, block, in);
+    return new UndoRecord(epoch, time, previous, freed, oldBytes, new Trailer(oldBytes.rest()));
   }
 
-  ByteBuffer encode() {
+  ByteBuffer encode(boolean packed) {
     ByteBuffer out =
-        Buffers.allocate(FIXED_BYTES + 4 + 16 * freed.count() + oldBytes.encodedBytes());
+        Buffers.allocate(
+            FIXED_BYTES
+                + 4
+                + 16 * freed.count()
+                + oldBytes.encodedBytes()
+                + trailer.bytes().limit());
     previous.encode(out.putLong(epoch).putLong(time));
     out.putInt(freed.count());
     freed.forEach((start, length, source) -> out.putLong(start).putLong(length));
-    return oldBytes.encode(out);
+    return oldBytes.encode(out, packed).put(trailer.bytes().duplicate()).flip();
   }
 }

@@ -4,6 +4,7 @@ import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.spi.MemoryShare;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes to space that no epoch uses, where order does not matter. Small ones wait, and reach the
@@ -18,16 +19,29 @@ final class WriteBuffer {
   private final Runnable beforeFirstWrite;
   private final Runnable beforeLaterWrites;
   private final Extents waiting = new Extents();
+  private final @Nullable Extents written;
   private final MemoryShare budget = new MemoryShare();
   private ByteBuffer bytes = Buffers.allocate(0);
   private ByteBuffer run = Buffers.allocate(0);
+  private final long firstEnd;
   private long runStart;
   private long end;
   private boolean started;
   private boolean shared;
 
-  /** Starts on storage that ends at a position once the first action has run. */
-  WriteBuffer(Storage storage, long end, Runnable beforeFirstWrite, Runnable beforeLaterWrites) {
+  /**
+   * Starts on storage that ends at a position once the first action has run.
+   *
+   * @param written receives the ranges before that position that are written and not discarded
+   */
+  WriteBuffer(
+      Storage storage,
+      long end,
+      @Nullable Extents written,
+      Runnable beforeFirstWrite,
+      Runnable beforeLaterWrites) {
+    this.written = written;
+    this.firstEnd = end;
     this.storage = storage;
     this.end = end;
     this.beforeFirstWrite = beforeFirstWrite;
@@ -66,6 +80,9 @@ final class WriteBuffer {
   void write(long position, ByteBuffer from) {
     int length = from.remaining();
     synchronized (this) {
+      if (written != null && position < firstEnd) {
+        written.add(position, length);
+      }
       if (length <= MAX_WAITING_WRITE) {
         if (bytes.position() + length > Math.min(MAX_WAITING_BYTES, budget.limit() / 4)) {
           flush();
@@ -84,6 +101,9 @@ final class WriteBuffer {
 
   synchronized void discard(long position, long length) {
     waiting.remove(position, length);
+    if (written != null) {
+      written.remove(position, length);
+    }
   }
 
   /** Fills a whole buffer. What lies past the storage's end reads as zeros. */

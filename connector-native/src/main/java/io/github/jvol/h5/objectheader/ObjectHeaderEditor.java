@@ -60,6 +60,7 @@ public final class ObjectHeaderEditor extends ObjectHeader {
     bytes += bytes > 0xFFFF ? 2 : 0;
     // The space of a deleted header is one byte short, which the room makes up for.
     ObjectHeaderEditor header = new ObjectHeaderEditor(space, space.fit(bytes - room / 2, bytes));
+    space.noteObject(header.address);
     header.messages.addAll(initial);
     header.dirty = true;
     return header;

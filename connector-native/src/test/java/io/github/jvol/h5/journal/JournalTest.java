@@ -13,17 +13,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.testing.SimulatedMachine;
 import io.github.jvol.h5.testing.Warnings;
+import io.github.jvol.model.Marks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -261,13 +265,113 @@ class JournalTest {
   }
 
   @Test
+  void theFirstVersionStaysUntilSomethingNeedsTheSecond() {
+    Journal journal = withEpochs(3);
+    journal.retain(5);
+    journal.prune(1);
+    journal.shorten();
+    journal.mark(marks -> marks.retainingFor(Duration.ZERO));
+    byte[] before = machine.get("f");
+    assertThrows(StaleException.class, () -> journal.tag("pruned", 0));
+    assertThrows(NotFoundException.class, () -> journal.tag("missing", 4));
+    assertArrayEquals(before, machine.get("f"));
+    assertEquals(1, anchor().terms().version());
+
+    journal.tag("kept", 2);
+    assertEquals(2, anchor().terms().version());
+    assertEquals(5, open().retention());
+    assertEquals(List.of(1L, 2L, 3L), numbers(open()));
+  }
+
+  @Test
+  void aTagOnEpochZeroChangesNothingBeforeTheEndOfTheFile() {
+    byte[] file = machine.get("f");
+    open().tag("found", 0);
+    open().tag("again", 0);
+    assertArrayEquals(file, Arrays.copyOf(machine.get("f"), file.length));
+    assertEquals(Map.of("found", 0L, "again", 0L), withEpochs(2).marks().tags());
+  }
+
+  @Test
+  void noDamagedByteOfTheLabelsGivesWrongOnes() {
+    Journal writer = withEpochs(2);
+    writer.tag("one", 1);
+    Marks marks = writer.marks();
+    byte[] whole = machine.get("f");
+    for (int position = 999; position < anchor().position(); position++) {
+      flip(position);
+      warnings.messages().clear();
+      Marks found = open().marks();
+      assertEquals(warnings.mention("has lost its tags") ? Marks.NONE : marks, found);
+      machine.put("f", whole);
+    }
+  }
+
+  @Test
+  void anExclusiveHandleKeepsTheLockAndReadsOnlyWhatItPatches() {
+    try (Journal journal = Journal.open(machine.open("f"), true, new Journal.Mode(false, true))) {
+      assertThrows(BusyException.class, open()::begin);
+      for (int i = 1; i < 400; i++) {
+        overwrite(journal, AT, filled(10, i));
+      }
+      journal.prune(399);
+      long before = machine.reads();
+      overwrite(journal, AT, filled(10, 7));
+      journal.marks();
+      assertEquals(1, machine.reads() - before);
+      try (LockedDraft unused = journal.begin()) {
+        assertThrows(BusyException.class, journal::begin);
+      }
+      assertThrows(BusyException.class, open()::begin);
+      assertArrayEquals(filled(10, 7), read(open().latest(), AT, 10));
+    }
+    assertEquals(402, withEpochs(2).latest().epoch().number());
+  }
+
+  @Test
+  void aReaderGoesOnWhenTheFileIsShortened() {
+    Journal journal = open();
+    long bulk;
+    try (LockedDraft draft = journal.begin()) {
+      bulk = draft.allocateZeroed(100_000);
+      draft.commit();
+    }
+    try (LockedDraft draft = journal.begin()) {
+      draft.free(bulk, 100_000);
+      draft.write(AT, ByteBuffer.wrap(filled(10, 2)));
+      draft.commit();
+    }
+    EpochImage reader = open().latest();
+    journal.prune(2);
+    assertTrue(journal.space().free() > 100_000);
+    journal.shorten();
+    assertTrue(machine.get("f").length < 3000, machine.get("f").length + " bytes");
+    assertArrayEquals(filled(10, 2), Arrays.copyOf(read(reader, AT, 50_000), 10));
+    assertEquals(1, anchor().terms().version());
+  }
+
+  @Test
+  void aRestoreOverManyCommitsStoresOnlyTheDifference() {
+    Journal journal = Journal.open(machine.open("f"), true, false);
+    for (int i = 1; i <= 2000; i++) {
+      overwrite(journal, AT, filled(500, i));
+    }
+    long before = machine.bytesWritten();
+    try (LockedDraft draft = journal.begin()) {
+      draft.restore(3);
+      assertArrayEquals(filled(500, 3), read(draft.commit(), AT, 500));
+    }
+    assertTrue(machine.bytesWritten() - before < 4000, machine.bytesWritten() - before + " bytes");
+  }
+
+  @Test
   void aNewerFormatIsRefusedByName() {
     withEpochs(1);
     Anchor anchor = anchor();
-    ByteBuffer bytes = anchor.encode().putInt(8, 2);
+    ByteBuffer bytes = anchor.encode().putInt(8, 3);
     bytes.putInt(Anchor.BYTES - 4, Buffers.crc(bytes.slice(0, Anchor.BYTES - 4)));
     machine.open("f").write(anchor.position(), bytes);
-    assertFails(UnsupportedException.class, "journal format version 2", this::open);
+    assertFails(UnsupportedException.class, "journal format version 3", this::open);
   }
 
   @Test

@@ -71,6 +71,10 @@ public final class FailureSweep {
             resume(next, found);
           }
         }
+        for (int more = Integer.getInteger("jvol.losses", 0); more > 0; more--) {
+          SimulatedMachine next = moment.machine().afterPowerLoss(random, random.nextDouble());
+          crashAgainWhileRecovering(new Moment(next, moment.acknowledged()));
+        }
       } catch (JvolException | AssertionError e) {
         throw new AssertionError(where + ": " + e, e);
       }
@@ -111,7 +115,9 @@ public final class FailureSweep {
     SimulatedMachine machine = start.afterKill();
     machine.fail(failing);
     int step = 0;
+    boolean opened = false;
     try (Subject file = opener.open(machine, true)) {
+      opened = true;
       try {
         for (; step < steps; step++) {
           file.step(step);
@@ -127,8 +133,8 @@ public final class FailureSweep {
         int again = step;
         assertThrows(UnknownOutcomeException.class, () -> file.step(again));
       }
-    } catch (StorageException e) {
-      assertEquals(steps, step, "only closing may fail here");
+    } catch (StorageException | UnknownOutcomeException e) {
+      assertEquals(opened ? steps : 0, step, "only opening and closing may fail here");
     }
     machine.fail(n -> false);
     resume(machine, find(machine, step));

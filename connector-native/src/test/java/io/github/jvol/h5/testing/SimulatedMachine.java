@@ -80,6 +80,10 @@ public final class SimulatedMachine {
     return acrossPages;
   }
 
+  public synchronized long syncs() {
+    return syncs;
+  }
+
   public synchronized long reads() {
     return reads;
   }

@@ -1,0 +1,69 @@
+package io.github.jvol.h5;
+
+import io.github.jvol.h5.journal.Journal;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Epoch;
+import io.github.jvol.model.Marks;
+import io.github.jvol.model.SpaceUse;
+import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Notes, tags and the use of space, all of which the journal keeps. */
+record NativeVersions(Journal journal, BiFunction<Long, CommitNote, StoreView> restorer)
+    implements Versions {
+  @Override
+  public CommitNote note(long epoch) {
+    return journal.note(epoch);
+  }
+
+  @Override
+  public Marks marks() {
+    return journal.marks();
+  }
+
+  @Override
+  public Optional<Epoch> epochAt(Instant time) {
+    List<Epoch> epochs = journal.epochs();
+    Epoch wanted = new Epoch(epochs.get(0).history(), 0, time);
+    int found = Collections.binarySearch(epochs, wanted, Comparator.comparing(Epoch::time));
+    int index = found >= 0 ? found : -found - 2;
+    return index < 0 ? Optional.empty() : Optional.of(epochs.get(index));
+  }
+
+  @Override
+  public void tag(String name, long epoch) {
+    journal.tag(name, epoch);
+  }
+
+  @Override
+  public void untag(String name) {
+    journal.mark(marks -> marks.withoutTag(name));
+  }
+
+  @Override
+  public void retainFor(Duration age) {
+    journal.mark(marks -> marks.retainingFor(age));
+  }
+
+  @Override
+  public StoreView restore(long epoch, CommitNote note) {
+    return restorer.apply(epoch, note);
+  }
+
+  @Override
+  public void shorten() {
+    journal.shorten();
+  }
+
+  @Override
+  public Optional<SpaceUse> space() {
+    return Optional.of(journal.space());
+  }
+}
