@@ -10,6 +10,7 @@ import io.github.jvol.model.Elements;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Reference;
 import io.github.jvol.model.Token;
+import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
@@ -98,7 +99,14 @@ public final class Attributes {
 
   /** Sets an attribute to the type, shape and values of what is in memory. */
   public void put(String name, Memory values) {
-    owner.edit(() -> put(name, values.naturalType(), values.naturalShape(), values));
+    owner.edit(
+        () -> {
+          Datatype type = values.naturalType();
+          Shape shape = values.naturalShape();
+          Datatype text = NetcdfTypes.forText(owner, name, type, shape, values);
+          put(name, text == null ? type : text, text == null ? shape : Shape.SCALAR, values);
+          values.warnIfGrid(owner.scope, owner.label() + "@" + name);
+        });
   }
 
   /** Sets an attribute of a given type and shape. One that exists keeps its place in the order. */
@@ -118,7 +126,7 @@ public final class Attributes {
     if (shape.canGrow()) {
       throw new InvalidException("an attribute cannot grow, but its shape is " + shape);
     }
-    ElementSource source = values.source(type, shape.count());
+    ElementSource source = values.pairedWith(type, Region.all(shape)).source(type, shape.count());
     Elements elements = Elements.allocate(type, shape.count());
     source.get(0, elements, 0, 1, elements.count());
     Name stored =
@@ -135,9 +143,13 @@ public final class Attributes {
             transaction.putAttribute(
                 owner.token, stored, new AttributeData(shape, elements, namedType)));
     owner.scope.noteRemoval();
+    NetcdfUpkeep.afterAttribute(owner, stored, type);
   }
 
-  /** Sets a scalar attribute to UTF-8 text. */
+  /**
+   * Sets a scalar attribute to UTF-8 text: of variable length, except in {@linkplain Netcdf netCDF
+   * files}.
+   */
   public void put(String name, String value) {
     putScalar(name, Memory.of(new String[] {value}));
   }
@@ -170,6 +182,16 @@ public final class Attributes {
   /** Sets a scalar attribute. */
   public void put(String name, double value) {
     putScalar(name, Memory.of(new double[] {value}));
+  }
+
+  /** Sets a scalar attribute of 8 bits. Java widens a byte that is given to {@code put} to 32. */
+  public void putByte(String name, byte value) {
+    putScalar(name, Memory.of(new byte[] {value}));
+  }
+
+  /** Sets a scalar attribute of 16 bits. Java widens a short that is given to {@code put} to 32. */
+  public void putShort(String name, short value) {
+    putScalar(name, Memory.of(new short[] {value}));
   }
 
   /** Sets an attribute of one dimension. */

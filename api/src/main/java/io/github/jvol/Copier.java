@@ -50,6 +50,7 @@ final class Copier {
   private final CopyOptions options;
   private final ProgressMeter meter;
   private final boolean sameFile;
+  private final ScaleCopy scales;
   private final Map<Token, Node> objects = new LinkedHashMap<>();
   private final Map<Token, List<NamedLink>> links = new HashMap<>();
   private final Map<Token, DatasetCopy> datasets = new HashMap<>();
@@ -68,6 +69,7 @@ final class Copier {
     this.options = options;
     meter = new ProgressMeter(options.progress());
     sameFile = target.sharesTokensWith(Handle.of(source).scope);
+    scales = new ScaleCopy(source, target, objects.keySet(), sameFile);
     survey();
   }
 
@@ -185,6 +187,7 @@ final class Copier {
         transaction -> {
           copies.put(source.token(), group.handle);
           if (empty) {
+            scales.intoEmpty(group);
             track(transaction, source, group.token());
           }
           fill(transaction);
@@ -206,6 +209,7 @@ final class Copier {
         data.copyValues(new Dataset(copy), this::translate, meter);
       }
     }
+    scales.finish(objects, copies);
     if (lostReferences > 0) {
       target.file.log(
           System.Logger.Level.WARNING,
@@ -271,15 +275,19 @@ final class Copier {
   }
 
   private void track(StoreTransaction transaction, Node node, Token copy) {
-    if (!node.tracking().equals(Tracking.NONE) && target.can(Capability.CREATION_ORDER)) {
-      transaction.track(copy, node.tracking());
+    Tracking tracking = scales.tracking(node);
+    if (!tracking.equals(Tracking.NONE) && target.can(Capability.CREATION_ORDER)) {
+      transaction.track(copy, tracking);
     }
   }
 
   private void copyAttributes(Node node, Handle copy) {
     Attributes attributes = node.attributes();
     for (Name name : attributes.storedNames(attributes.ownOrder())) {
-      AttributeData data = attributes.get(name).data();
+      AttributeData data = scales.attribute(node, name, attributes.get(name).data());
+      if (data == null) {
+        continue;
+      }
       Datatype type = data.values().type();
       AttributeData translated =
           new AttributeData(

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An array in a file, which may be larger than the heap. {@link Values} has the ways to read it.
  *
- * <p>A write takes flat values in the selection's order. It checks them all before it stores any,
- * so one that does not fit the type changes nothing.
+ * <p>A write takes flat values in the selection's order, or nested arrays of its shape. It checks
+ * them all before it stores any, so one that does not fit the type changes nothing.
  */
 public final class Dataset extends Values implements Node {
   final Handle handle;
@@ -102,6 +102,11 @@ public final class Dataset extends Values implements Node {
   public Optional<NamedType> namedType() {
     return Optional.ofNullable(checkedInfo().namedType())
         .map(token -> new NamedType(new Handle(handle.scope, token, null)));
+  }
+
+  /** Returns the names, labels and scales of the dimensions. */
+  public Dimensions dimensions() {
+    return new Dimensions(this);
   }
 
   /** Returns how many bytes the elements take in storage, if the connector knows. */
@@ -216,7 +221,7 @@ public final class Dataset extends Values implements Node {
         () -> {
           DatasetInfo info = writableInfo();
           Region region = selection.within(info.shape());
-          store(region, values.source(info.type(), region.count()));
+          store(region, values.pairedWith(info.type(), region).source(info.type(), region.count()));
         });
   }
 
@@ -262,8 +267,11 @@ public final class Dataset extends Values implements Node {
             throw new InvalidException(
                 count + " elements are not whole rows of " + row + " for the shape " + shape);
           }
-          ElementSource source = values.source(info.type(), count);
           added[axis] = count == 0 ? 0 : count / row;
+          ElementSource source =
+              values
+                  .pairedWith(info.type(), Region.all(Shape.of(added)))
+                  .source(info.type(), count);
           long[] start = new long[added.length];
           start[axis] = shape.dim(axis);
           long[] dims = shape.dims();

@@ -197,6 +197,7 @@ public final class Group implements Node {
               forPath(path, () -> values.source(info.type(), info.shape().count()));
           Dataset dataset = createDataset(path, info);
           dataset.store(Region.all(info.shape()), source);
+          values.warnIfGrid(handle.scope, dataset.path());
           return dataset;
         });
   }
@@ -236,7 +237,10 @@ public final class Group implements Node {
     return createDataset(path, Memory.of(values));
   }
 
-  /** Creates a dataset of one dimension with these values. */
+  /**
+   * Creates a dataset of one dimension with these values. Nested arrays become variable-length
+   * sequences; for a grid, pass {@link Memory#grid}.
+   */
   public Dataset createDataset(String path, Object[] values) {
     return createDataset(path, Memory.of(values));
   }
@@ -247,6 +251,7 @@ public final class Group implements Node {
   }
 
   private Dataset createDataset(String path, DatasetInfo info) {
+    NetcdfUpkeep.beforeDataset(this, path, info.shape());
     return new Dataset(
         create(
             path,
@@ -271,9 +276,8 @@ public final class Group implements Node {
   private Handle create(String path, BiFunction<StoreTransaction, Place, Token> creator) {
     Place place = PathResolver.vacant(handle, path);
     Scope scope = place.group().scope;
-    String full = place.path();
-    return new Handle(
-        scope, scope.change(full, transaction -> creator.apply(transaction, place)), full);
+    return NetcdfUpkeep.afterCreating(
+        place, scope.change(place.path(), transaction -> creator.apply(transaction, place)));
   }
 
   /** Names the path that is being made in what a check throws. */
@@ -312,6 +316,7 @@ public final class Group implements Node {
               .apply(
                   place.path(),
                   transaction -> transaction.addLink(place.group().token, place.name(), link));
+          NetcdfUpkeep.afterLink(handle.scope);
         });
   }
 
@@ -320,19 +325,12 @@ public final class Group implements Node {
     handle.edit(() -> Links.move(handle, from, to));
   }
 
-  /** Removes a link. An object goes with its last hard link; earlier epochs still have it. */
+  /**
+   * Removes a link. An object goes with its last hard link; earlier epochs still have it. A dataset
+   * that goes is detached from its dimension scales, and a scale from its datasets.
+   */
   public void delete(String path) {
-    handle.edit(
-        () -> {
-          Place place = PathResolver.existing(handle, path);
-          place
-              .group()
-              .scope
-              .apply(
-                  place.path(),
-                  transaction -> transaction.removeLink(place.group().token, place.name()));
-          handle.scope.noteRemoval();
-        });
+    handle.edit(() -> Links.delete(handle, path));
   }
 
   /** Copies an object of any file or epoch, with all below it, as {@link CopyOptions} describes. */

@@ -134,6 +134,7 @@ final class Handle {
                 "the tracking of creation order can only be set on an empty list");
           }
           apply(transaction -> transaction.track(token, next));
+          NetcdfUpkeep.reconsider(this);
         });
   }
 

@@ -33,6 +33,9 @@ public final class JvolFile implements AutoCloseable {
   final LinkedFiles linked = new LinkedFiles(this);
   final Limits limits;
 
+  /** Whether so many objects showed no sign of netCDF that it is not worth looking again. */
+  volatile boolean lacksNetcdfSigns;
+
   private final ResolvedLocation target;
   private final Set<Capability> capabilities;
   private final boolean writable;

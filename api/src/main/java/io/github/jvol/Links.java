@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The checks behind making and moving links. */
+/** The checks behind making, moving and deleting links. */
 final class Links {
   private Links() {}
 
@@ -53,12 +53,29 @@ final class Links {
       throw scope.locate(
           new InvalidException("a group cannot be moved into itself"), source.path());
     }
+    NetcdfUpkeep.claim(source);
     Place target = PathResolver.vacant(group, to);
+    Runnable upkeep = NetcdfUpkeep.beforeMove(source, target);
     scope.apply(
         source.path(),
-        transaction ->
-            transaction.moveLink(
-                source.group().token, source.name(), target.group().token, target.name()));
+        transaction -> {
+          transaction.moveLink(
+              source.group().token, source.name(), target.group().token, target.name());
+          upkeep.run();
+        });
+  }
+
+  static void delete(Handle group, String path) {
+    Place place = PathResolver.existing(group, path);
+    Scope scope = place.group().scope;
+    ScaleRemoval scales = new ScaleRemoval(place);
+    scope.apply(
+        place.path(),
+        transaction -> {
+          transaction.removeLink(place.group().token, place.name());
+          scope.noteRemoval();
+          scales.finish();
+        });
   }
 
   /** Tells whether a group is an object or lies below it, other than by way of the root. */

@@ -80,7 +80,12 @@ interface Mapping {
           case VLEN, ARRAY, COMPLEX -> collection(type, java, as);
         };
     if (mapping == null) {
-      throw new InvalidException("the type " + type + " cannot be read as " + java.getTypeName());
+      throw new InvalidException(
+          "the type "
+              + type
+              + " cannot be read as "
+              + java.getTypeName()
+              + (as.isArray() ? "; readGrid gives nested arrays" : ""));
     }
     return mapping;
   }

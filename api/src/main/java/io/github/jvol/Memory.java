@@ -41,7 +41,7 @@ public final class Memory {
     this.selection = selection;
   }
 
-  private static Memory of(Carrier carrier) {
+  static Memory of(Carrier carrier) {
     return new Memory(carrier, null, null);
   }
 
@@ -89,9 +89,20 @@ public final class Memory {
 
   /**
    * Uses an array of strings, records or whatever else {@link Values#read(Class, Selection)} gives.
+   * Nested arrays, such as {@code float[][]}, are a grid unless the elements are themselves arrays
+   * or sequences. Where no type is given they make sequences; {@link #grid} makes a grid there too.
    */
   public static Memory of(Object[] values) {
     return of(ObjectCarrier.ofArray(values));
+  }
+
+  /**
+   * Uses nested arrays, such as {@code float[][]}, with a dimension for each level.
+   *
+   * @throws InvalidException if arrays of one level differ in length, or one is null
+   */
+  public static Memory grid(Object[] nested) {
+    return of(GridCarrier.of(nested));
   }
 
   /**
@@ -109,6 +120,9 @@ public final class Memory {
 
   /** Returns this memory with its integers taken as unsigned, so that a byte can hold 255. */
   public Memory unsigned() {
+    if (carrier instanceof GridCarrier grid) {
+      return new Memory(grid.unsigned(), shape, selection);
+    }
     if (!(carrier instanceof NumberCarrier numbers)) {
       throw new InvalidException("only integers can be unsigned");
     }
@@ -133,8 +147,34 @@ public final class Memory {
     return selection == null && shape != null ? shape : Shape.of(region(naturalType()).dims());
   }
 
+  /** Warns where no type was given for nested arrays that were probably meant as a grid. */
+  void warnIfGrid(Scope scope, String path) {
+    if (GridCarrier.looksLikeOne(carrier)) {
+      scope.file.log(
+          System.Logger.Level.WARNING,
+          path
+              + ": arrays of equal length are stored as variable-length sequences;"
+              + " Memory.grid stores them as a grid, and a SequenceType says that this is meant",
+          null);
+    }
+  }
+
+  /** Returns this memory for the selected elements of a file, if nested arrays have their shape. */
+  Memory pairedWith(Datatype type, Region inFile) {
+    Memory memory = fitted(type);
+    if (memory.carrier instanceof GridCarrier grid && shape == null && selection == null) {
+      grid.checkFits(inFile.dims());
+    }
+    return memory;
+  }
+
+  private Memory fitted(Datatype type) {
+    Carrier fitted = GridCarrier.fitted(carrier, type);
+    return fitted == carrier ? this : new Memory(fitted, shape, selection);
+  }
+
   long elementCount(Datatype type) {
-    return region(type).count();
+    return fitted(type).region(type).count();
   }
 
   private Region region(Datatype type) {
@@ -148,7 +188,10 @@ public final class Memory {
               + " elements of "
               + type);
     }
-    Shape extent = shape != null ? shape : Shape.of(capacity);
+    Shape extent =
+        shape != null
+            ? shape
+            : carrier instanceof GridCarrier grid ? grid.shape() : Shape.of(capacity);
     return selection == null ? Region.all(extent) : selection.within(extent);
   }
 
@@ -161,12 +204,14 @@ public final class Memory {
    * Returns the sink of a read. Plain memory may be longer than needed, so that it can be reused.
    */
   ElementSink sink(Datatype type, long count) {
-    Region region = region(type);
-    boolean reusable = selection == null && shape == null;
+    Memory memory = fitted(type);
+    Region region = memory.region(type);
+    boolean reusable =
+        selection == null && shape == null && !(memory.carrier instanceof GridCarrier);
     if (reusable ? region.count() < count : region.count() != count) {
       throw mismatch(count, region);
     }
-    Carrier.Mover mover = carrier.reader(type);
+    Carrier.Mover mover = memory.carrier.reader(type);
     if (region.isAll()) {
       return new WholeMemory(mover);
     }
@@ -176,17 +221,18 @@ public final class Memory {
 
   /** Returns the source of a write, once it is sure that every value fits the type. */
   ElementSource source(Datatype type, long count) {
-    Region region = region(type);
+    Memory memory = fitted(type);
+    Region region = memory.region(type);
     if (region.count() != count) {
       throw mismatch(count, region);
     }
-    Carrier.Mover mover = carrier.writer(type);
+    Carrier.Mover mover = memory.carrier.writer(type);
     ElementSource source =
         region.isAll()
             ? new WholeMemory(mover)
             : (index, into, first, step, length) ->
                 move(mover, region, index, into, first, step, length);
-    if (carrier.alwaysFits(type)) {
+    if (memory.carrier.alwaysFits(type)) {
       return source;
     }
     // Try every conversion first. If the result is small it is kept, so the work is done once.

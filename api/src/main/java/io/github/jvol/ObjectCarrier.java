@@ -6,6 +6,7 @@ import io.github.jvol.type.Datatype;
 import io.github.jvol.type.ReferenceType;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /** An array of objects or booleans, one for each element. */
 final class ObjectCarrier implements Carrier {
@@ -18,6 +19,10 @@ final class ObjectCarrier implements Carrier {
   /** Uses an array of any component type. */
   static ObjectCarrier ofArray(Object array) {
     return new ObjectCarrier(array);
+  }
+
+  Object array() {
+    return array;
   }
 
   @Override
@@ -45,24 +50,36 @@ final class ObjectCarrier implements Carrier {
 
   @Override
   public Mover reader(Datatype type) {
-    Mapping mapping = Mapping.of(type, array.getClass().getComponentType());
+    return readers(type, array.getClass().getComponentType()).apply(array);
+  }
+
+  /** Returns the readers into arrays of one component type, which share a mapping. */
+  static Function<Object, Mover> readers(Datatype type, Class<?> component) {
+    Mapping mapping = Mapping.of(type, component);
     int size = type.size();
-    return (from, first, step, at, pitch, count) -> {
-      for (int i = 0; i < count; i++) {
-        Array.set(array, at + i * pitch, mapping.get(from, (first + i * step) * size));
-      }
-    };
+    return array ->
+        (from, first, step, at, pitch, count) -> {
+          for (int i = 0; i < count; i++) {
+            Array.set(array, at + i * pitch, mapping.get(from, (first + i * step) * size));
+          }
+        };
   }
 
   @Override
   public Mover writer(Datatype type) {
+    return writers(type).apply(array);
+  }
+
+  /** Returns the writers from arrays, which share an encoder. */
+  static Function<Object, Mover> writers(Datatype type) {
     ValueEncoder encoder = ValueEncoder.of(type);
     int size = type.size();
-    return (into, first, step, at, pitch, count) -> {
-      for (int i = 0; i < count; i++) {
-        encoder.put(into, (first + i * step) * size, Array.get(array, at + i * pitch));
-      }
-    };
+    return array ->
+        (into, first, step, at, pitch, count) -> {
+          for (int i = 0; i < count; i++) {
+            encoder.put(into, (first + i * step) * size, Array.get(array, at + i * pitch));
+          }
+        };
   }
 
   @Override

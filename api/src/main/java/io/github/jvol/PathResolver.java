@@ -50,6 +50,9 @@ final class PathResolver {
   /** Finds the place for a new link, and makes the groups that lead to it. */
   static Place vacant(Handle from, String path) {
     Place place = new PathResolver().place(from, Name.of(path), true);
+    if (place.link() != null && NetcdfUpkeep.vacates(place)) {
+      return new Place(place.group(), place.name(), null);
+    }
     if (place.link() != null) {
       throw place
           .group()
@@ -134,7 +137,7 @@ final class PathResolver {
     Token token =
         parent.scope.change(
             place.path(), transaction -> transaction.createGroup(parent.token, place.name()));
-    return new Handle(parent.scope, token, place.path());
+    return NetcdfUpkeep.afterCreating(place, token);
   }
 
   private static Place look(Handle group, Name name) {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An open transaction. It lets one call through at a time, and none after a failed change. */
 final class TransactionScope extends Scope {
+  final NetcdfUpkeep netcdf = new NetcdfUpkeep(this);
+
   private final StoreTransaction transaction;
   private boolean ended;
   private @Nullable Throwable failure;

@@ -57,7 +57,7 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
     guarded(
         () -> {
           Region region = selection.within(shape());
-          transfer(region, into.sink(type(), region.count()));
+          transfer(region, into.pairedWith(type(), region).sink(type(), region.count()));
           return true;
         });
   }
@@ -169,6 +169,27 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
     return readArray(selection, false, String[]::new, Memory::of);
   }
 
+  /** Reads all elements as nested arrays. See {@link #readGrid(Class, Selection)}. */
+  public final <A> A readGrid(Class<A> as) {
+    return readGrid(as, Selection.all());
+  }
+
+  /**
+   * Reads a slice or hyperslab as nested arrays, such as {@code float[][].class}, with a level for
+   * each dimension. If the class has fewer levels, dimensions of length 1 are left out, from the
+   * first on.
+   */
+  public final <A> A readGrid(Class<A> as, Selection selection) {
+    return guarded(
+        () -> {
+          Region region = selection.within(shape());
+          checkHeap(region.count());
+          GridCarrier grid = GridCarrier.allocate(as, type(), region.dims());
+          transfer(region, Memory.of(grid).sink(type(), region.count()));
+          return as.cast(grid.nested());
+        });
+  }
+
   /** Reads the only element. */
   public final int readInt() {
     return readOne(Integer.class);
@@ -226,7 +247,10 @@ public abstract sealed class Values permits Dataset, Attribute, MemberValues {
     return guarded(
         () -> {
           if (shape().count() != 1) {
-            throw new InvalidException("one element was asked for, but the shape is " + shape());
+            throw new InvalidException(
+                "one element was asked for, but the shape is "
+                    + shape()
+                    + (as.isArray() ? "; readGrid gives nested arrays" : ""));
           }
           return read(as).get(0);
         });

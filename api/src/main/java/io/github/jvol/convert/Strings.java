@@ -51,8 +51,8 @@ public final class Strings {
       into.setString(at, text);
       return;
     }
-    int room = type.size() - (terminated ? 1 : 0);
-    if (text.length > room) {
+    // Null-terminated text may fill its type, as PyTables' and netCDF's does; it reads back whole.
+    if (text.length > type.size()) {
       throw new InvalidException(
           "the text '"
               + preview(text)
@@ -61,7 +61,7 @@ public final class Strings {
               + " bytes, but "
               + type
               + " holds "
-              + room);
+              + type.size());
     }
     into.bytes().put(at, text);
     for (int i = text.length; i < type.size(); i++) {
