@@ -20,6 +20,7 @@
   <modules>
     <module>spi</module>
     <module>connectors</module>
+    <module>codecs</module>
     <module>api</module>
     <module>connector-native</module>
     <module>connector-subfiling</module>
@@ -64,6 +65,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.jvol</groupId>
+        <artifactId>jvol-codecs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.jvol</groupId>
         <artifactId>jvol-connector-native</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -96,6 +102,11 @@
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna-jpms</artifactId>
         <version>5.19.1</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.6.0-1</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

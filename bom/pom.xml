@@ -29,6 +29,11 @@
       </dependency>
       <dependency>
         <groupId>io.github.jvol</groupId>
+        <artifactId>jvol-codecs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.jvol</groupId>
         <artifactId>jvol-connector-native</artifactId>
         <version>${project.version}</version>
       </dependency>

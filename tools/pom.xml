@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-codecs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.jvol</groupId>
       <artifactId>jvol-tck</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -31,6 +31,7 @@ module io.github.jvol.connectors {
       io.github.jvol.connectors.filter.Bzip2Filter,
       io.github.jvol.connectors.filter.LzfFilter,
       io.github.jvol.connectors.filter.BloscFilter,
+      io.github.jvol.connectors.filter.Blosc2Filter,
       io.github.jvol.connectors.filter.Lz4Filter,
       io.github.jvol.connectors.filter.BitshuffleFilter,
       io.github.jvol.connectors.filter.ZstdFilter;

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * <p>By default a copy keeps types, shapes, layouts, chunks, filters, fill values, links,
  * attributes and creation order. References point at the copies; one that leads out of what is
  * copied to another file becomes null. Virtual and externally stored data become ordinary data, and
- * a filter that can only be read is left out. Chunks under a filter that is not installed are
- * copied as they are.
+ * a filter that can only be read is left out, unless it {@linkplain
+ * io.github.jvol.spi.Filter#survivesCopy asks to stay}. Chunks under a filter that is not installed
+ * are copied as they are.
  */
 public final class CopyOptions {
   private static final CopyOptions DEFAULTS = new CopyOptions(null, null, Progress.NONE);

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,23 +52,14 @@ final class DatasetCopy {
     if (from.shape().rank() == 0) {
       wanted = List.of();
     } else if (wanted == null) {
-      wanted =
-          from.filters().stream()
-              .filter(step -> !decodable || installed.require(step).canEncode(step))
-              .toList();
+      wanted = decodable ? keptFilters(installed, options, target) : from.filters();
     }
     chunk = chooseChunk(options.chunk(), !wanted.isEmpty());
     boolean compact =
         from.layout() == Layout.COMPACT
             && from.shape().count() * from.type().size() <= DatasetSpec.MAX_COMPACT_BYTES;
     layout = chunk != null ? Layout.CHUNKED : compact ? Layout.COMPACT : Layout.CONTIGUOUS;
-    encoded =
-        chunk != null
-            && chunk.equals(from.chunk())
-            && wanted.equals(from.filters())
-            && from.type().isPlain()
-            && listsChunks()
-            && target.can(Capability.ENCODED_CHUNKS);
+    encoded = wanted.equals(from.filters()) && canMoveChunks(chunk, target);
     trimsEdges =
         encoded
             && decodable
@@ -80,6 +72,23 @@ final class DatasetCopy {
         encoded || chunk == null
             ? wanted
             : DatasetSpec.configure(target, wanted, from.type(), chunk);
+  }
+
+  /** Returns the source's filters that can write, or all if the others' chunks go as they are. */
+  private List<FilterSpec> keptFilters(Filters installed, CopyOptions options, Scope target) {
+    Predicate<FilterSpec> writes = step -> installed.require(step).canEncode(step);
+    boolean moved =
+        from.filters().stream().allMatch(writes.or(step -> installed.require(step).survivesCopy()))
+            && canMoveChunks(chooseChunk(options.chunk(), false), target);
+    return moved ? from.filters() : from.filters().stream().filter(writes).toList();
+  }
+
+  private boolean canMoveChunks(@Nullable Shape into, Scope target) {
+    return into != null
+        && into.equals(from.chunk())
+        && from.type().isPlain()
+        && listsChunks()
+        && target.can(Capability.ENCODED_CHUNKS);
   }
 
   private @Nullable Shape chooseChunk(@Nullable Shape asked, boolean filtered) {

@@ -3,6 +3,10 @@ package io.github.jvol.hardening;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.Dataset;
+import io.github.jvol.Entry;
+import io.github.jvol.Jvol;
+import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.Plugins;
 import io.github.jvol.model.FilterSpec;
@@ -11,6 +15,7 @@ import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Filter;
+import io.github.jvol.spi.Filters;
 import io.github.jvol.type.Datatypes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -92,7 +97,6 @@ public enum FuzzTarget {
         // The parameters of the filters that are only read are those of 128 integers of 4 bytes.
         FilterSpec spec =
             switch (filter.name()) {
-              case "szip" -> FilterSpec.of(filter.id(), "", 169, 8, 32, 128);
               case "nbit" -> FilterSpec.of(filter.id(), "", 8, 0, 128, 1, 4, 0, 17, 4);
               case "scaleoffset" ->
                   FilterSpec.of(
@@ -120,7 +124,9 @@ public enum FuzzTarget {
                       0);
               default ->
                   filter.configure(
-                      filter.spec(OptionalInt.empty()), Datatypes.INT32, Shape.of(CHUNK_BYTES / 4));
+                      filter.spec(OptionalInt.empty()),
+                      Datatypes.INT32,
+                      Shape.of(CHUNK_BYTES / 32, 8));
             };
         ByteBuffer stored =
             filter.canEncode(spec)
@@ -128,13 +134,30 @@ public enum FuzzTarget {
                     .encode(chunk.clear(), new Call(spec, CHUNK_BYTES, 4 * CHUNK_BYTES))
                     .orElseThrow()
                 : chunk.clear();
-        ByteBuffer seed =
-            ByteBuffer.allocate(2 + 4 * spec.parameters().size() + stored.remaining());
-        seed.put((byte) filters.indexOf(filter)).put((byte) spec.parameters().size());
-        spec.parameters().forEach(seed::putInt);
-        seeds.add(seed.put(stored).array());
+        seeds.add(seed(spec, stored));
+      }
+      // The real codecs' streams, for the filters that cannot make their own.
+      try (JvolFile samples =
+          Jvol.open(
+              Path.of(
+                  System.getProperty("jvol.project"),
+                  "codecs/src/test/resources/io/github/jvol/codecs/samples.h5"))) {
+        for (Entry entry : samples.root().group("stored").entries()) {
+          Dataset data = (Dataset) entry.node();
+          long[] first = new long[data.shape().rank()];
+          seeds.add(seed(data.filters().get(0), data.readChunk(first).orElseThrow().bytes()));
+        }
       }
       return seeds;
+    }
+
+    private byte[] seed(FilterSpec spec, ByteBuffer stored) {
+      Filters filters = Plugins.installed().filters();
+      ByteBuffer seed = ByteBuffer.allocate(2 + 4 * spec.parameters().size() + stored.remaining());
+      seed.put((byte) filters.all().indexOf(filters.require(spec)));
+      seed.put((byte) spec.parameters().size());
+      spec.parameters().forEach(seed::putInt);
+      return seed.put(stored).array();
     }
 
     @Override

@@ -4,6 +4,7 @@ import io.github.jvol.error.MissingFilterException;
 import io.github.jvol.model.FilterSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The installed filters. They are not looked for until one is needed. */
 public final class Filters {
+  /** The filters of the artifact that an application adds if it needs them. */
+  private static final Map<Integer, String> RARE = Map.of(305, "lzo", 32013, "zfp", 32020, "vbz");
+
+  private static final String ADD_RARE = "; add the artifact io.github.jvol:jvol-codecs";
+
   private final Supplier<? extends Iterable<Filter>> finder;
   private volatile @Nullable List<Filter> found;
 
@@ -60,7 +66,11 @@ public final class Filters {
         .orElseThrow(
             () ->
                 new MissingFilterException(
-                    "the data needs filter " + spec.id() + name + ", which is not installed"));
+                    "the data needs filter "
+                        + spec.id()
+                        + name
+                        + ", which is not installed"
+                        + (RARE.containsKey(spec.id()) ? ADD_RARE : "")));
   }
 
   /**
@@ -80,6 +90,7 @@ public final class Filters {
                         + all().stream()
                             .map(Filter::name)
                             .sorted()
-                            .collect(Collectors.joining(", "))));
+                            .collect(Collectors.joining(", "))
+                        + (RARE.containsValue(name) ? ADD_RARE : "")));
   }
 }

@@ -103,8 +103,7 @@ class CommandsTest {
   @Test
   void connectorsListsOptionsCapabilitiesAndFilters() {
     String listing = output("connectors");
-    for (String words :
-        List.of("\nnative ", "persistence", "option log=PATH", "szip (read only)")) {
+    for (String words : List.of("\nnative ", "persistence", "option log=PATH", "zfp (read only)")) {
       assertTrue(listing.contains(words), words);
     }
   }
@@ -163,10 +162,10 @@ class CommandsTest {
                         new EncodedChunk(ByteBuffer.wrap(new byte[] {1, 2, 3, 4, 0, 0, 0, 0}), 0)))
         .close();
     assertFails("damaged.h5: /d: chunk [0]: the Fletcher-32", "copy", damaged, copy);
-    assertFails("deflate", "copy", file, copy, "--filter", "gzip");
+    assertFails("deflate", "copy", file, copy, "--filter", "zip");
     assertFails("0 to 9", "copy", file, copy, "--filter", "deflate=10");
     assertFails("whole number", "copy", file, copy, "--filter", "deflate=high");
-    assertFails("szip", "copy", file, copy, "--filter", "szip");
+    assertFails("nbit", "copy", file, copy, "--filter", "nbit");
     assertFails("positive", "copy", file, copy, "--chunks", "0,2");
     assertFails("--to", "copy", file, damaged);
     try (Stream<Path> files = Files.list(folder)) {

@@ -41,6 +41,7 @@ class ModuleBoundariesTest {
           Map.entry("spi", ""),
           Map.entry("api", "spi"),
           Map.entry("connectors", "spi"),
+          Map.entry("codecs", "spi"),
           Map.entry("connector-native", "spi connectors"),
           Map.entry("connector-subfiling", "spi connectors connector-native"),
           Map.entry("connector-daos-sim", "spi connectors"),
@@ -51,7 +52,7 @@ class ModuleBoundariesTest {
           Map.entry(
               "tools",
               "spi api connectors connector-native connector-subfiling connector-daos-sim"
-                  + " collective mpi concat tck"),
+                  + " codecs collective mpi concat tck"),
           Map.entry(
               "bench",
               "spi api connectors connector-native connector-subfiling connector-daos-sim"

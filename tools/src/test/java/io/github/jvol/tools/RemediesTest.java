@@ -240,8 +240,7 @@ class RemediesTest {
         "f['s'] = v; l = h5py.VirtualLayout(v.shape, 'i4'); l[:] = h5py.VirtualSource(f['s']);"
             + " f.create_virtual_dataset('d', l)",
         "f.create_dataset('d', data=v, external='values.bin')",
-        "f.create_dataset('d', data=v, scaleoffset=0)",
-        "f.create_dataset('d', data=v, compression='szip')"
+        "f.create_dataset('d', data=v, scaleoffset=0)"
       })
   void aCopyMakesValuesThatAreOnlyReadOrdinary(String making) throws Exception {
     h5py("v = numpy.arange(2000, dtype='i4')\nwith h5py.File('run.h5', 'w') as f: " + making);

@@ -15,6 +15,7 @@ import java.util.Optional;
 /** Turns a dataset's chunks into stored bytes and back, through its filters. */
 final class Pipeline {
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 8;
+  private static final long MOST_PADDING = 32;
 
   private final Datatype type;
   private final long elements;
@@ -62,7 +63,9 @@ final class Pipeline {
 
   /** Checks a size that storage claims for a chunk, before memory is spent on it. */
   ByteBuffer bufferFor(int storedBytes, Scratch scratch) {
-    if (storedBytes < 0 || storedBytes > maxBytes()) {
+    // ZFP and Blosc 2 pad each dimension to whole blocks, and need not compress the padding.
+    long padded = Math.min(MOST_PADDING * chunkBytes(), Runtime.getRuntime().maxMemory() / 8);
+    if (storedBytes < 0 || storedBytes > Math.max(maxBytes(), steps.isEmpty() ? 0 : padded)) {
       throw new CorruptException(
           "a chunk of " + chunkBytes() + " bytes is said to be stored in " + storedBytes);
     }

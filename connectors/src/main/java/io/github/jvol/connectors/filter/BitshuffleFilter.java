@@ -51,21 +51,42 @@ public final class BitshuffleFilter extends WritableFilter {
   public FilterSpec configure(FilterSpec spec, Datatype type, Shape chunk) {
     // The stored size of a variable-length element is the connector's affair, and 1 divides any.
     List<Integer> values = new ArrayList<>(List.of(0, 4, type.isPlain() ? type.size() : 1));
-    // For such types the HDF5 library leaves the author's choices where the first three belong.
     List<Integer> given = spec.parameters();
-    values.addAll(given.subList(given.size() > SIZE ? BLOCK : 0, given.size()));
+    values.addAll(given.subList(isChoicesAlone(spec, type) ? 0 : BLOCK, given.size()));
     FilterSpec configured = new FilterSpec(id(), spec.name(), spec.optional(), values);
     int block = configured.parameter(BLOCK, 0);
     if (block < 0 || block % 8 != 0) {
       throw new InvalidException("a block of bitshuffle is a multiple of 8 elements, not " + block);
     }
+    if (!canEncode(configured)) {
+      throw new InvalidException(
+          "the codec of bitshuffle is 0, 2 (LZ4) or 3 (Zstandard), not "
+              + configured.parameter(CODEC, PLAIN));
+    }
     return configured;
+  }
+
+  /**
+   * Tells the block, codec and level that an author gives the plugin from the stored form, which
+   * starts with the version 0.x and the element size. Three values can be either. They are stored
+   * ones if x is no codec, or if the plugin itself named the step and the size is right.
+   */
+  private static boolean isChoicesAlone(FilterSpec spec, Datatype type) {
+    if (spec.parameters().size() != BLOCK) {
+      return spec.parameters().size() < BLOCK;
+    }
+    boolean fromPlugin =
+        spec.name().startsWith("bitshuffle;") && spec.parameter(SIZE, 0) == type.size();
+    return spec.parameter(0, 0) != 0 || (isCodec(spec.parameter(1, PLAIN)) && !fromPlugin);
+  }
+
+  private static boolean isCodec(int codec) {
+    return codec == PLAIN || codec == LZ4 || codec == ZSTD;
   }
 
   @Override
   public boolean canEncode(FilterSpec spec) {
-    int codec = spec.parameter(CODEC, PLAIN);
-    return codec == PLAIN || codec == LZ4 || codec == ZSTD;
+    return isCodec(spec.parameter(CODEC, PLAIN));
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.github.jvol.connectors.filter;
 
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.space.Shape;
-import io.github.jvol.type.ArrayType;
 import io.github.jvol.type.Datatype;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -16,14 +16,6 @@ import java.util.zip.DataFormatException;
  * chunk's size, the level, the shuffle (none, bytes, bits) and the codec.
  */
 public final class BloscFilter extends WritableFilter {
-  private static final int USUAL_LEVEL = 5;
-  private static final int MAX_ELEMENT = 255;
-
-  private static final int LZ4 = 1;
-  private static final int LZ4HC = 2;
-  private static final int ZLIB = 4;
-  private static final int ZSTD = 5;
-
   /** For {@link java.util.ServiceLoader}. */
   public BloscFilter() {
     super(32001, "blosc");
@@ -31,52 +23,50 @@ public final class BloscFilter extends WritableFilter {
 
   @Override
   public FilterSpec spec(OptionalInt level) {
-    return FilterSpec.of(
-        id(), name(), 2, 2, 0, 0, checkLevel(level.orElse(USUAL_LEVEL), 0, 9), 1, LZ4);
+    int chosen = checkLevel(level.orElse(BloscWriter.USUAL_LEVEL), 0, 9);
+    return FilterSpec.of(id(), name(), 2, 2, 0, 0, chosen, 1, BloscWriter.LZ4);
   }
 
   @Override
   public FilterSpec configure(FilterSpec spec, Datatype type, Shape chunk) {
-    int size = type instanceof ArrayType array ? array.base().size() : type.size();
+    int codec = spec.parameter(BloscWriter.CODEC, BloscWriter.BLOSCLZ);
+    if (codec < 0 || codec > BloscWriter.ZSTD) {
+      // The plugin would not even read the dataset.
+      throw new InvalidException("the codec of blosc is 0 to 5, not " + codec);
+    }
+    int size = BloscWriter.shuffledSize(type);
     List<Integer> values =
-        new ArrayList<>(List.of(2, 2, size > MAX_ELEMENT ? 1 : size, sizeHint(type, chunk)));
+        new ArrayList<>(
+            List.of(2, 2, size > BloscWriter.MAX_ELEMENT ? 1 : size, sizeHint(type, chunk)));
     spec.parameters().stream().skip(values.size()).forEach(values::add);
+    // The plugin cannot write with others than those that we would use in their place.
+    if (values.size() > BloscWriter.LEVEL) {
+      values.set(BloscWriter.LEVEL, clamp(values.get(BloscWriter.LEVEL), 0, 9));
+    }
+    if (values.size() > BloscWriter.SHUFFLE) {
+      values.set(BloscWriter.SHUFFLE, BloscWriter.shuffle(spec));
+    }
     return new FilterSpec(id(), spec.name(), spec.optional(), values);
   }
 
   @Override
   Optional<ByteBuffer> apply(ByteBuffer input, Call call) {
-    FilterSpec spec = call.spec();
-    int size = spec.parameter(2, 1);
-    int level = clamp(spec.parameter(4, USUAL_LEVEL), 0, 9);
-    if (level == 0) {
+    int bytes = input.remaining();
+    BloscWriter writer = new BloscWriter(call, false);
+    if (writer.level() == 0 || bytes == 0) {
       return Optional.empty();
     }
-    int shuffle =
-        switch (spec.parameter(5, 1)) {
-          case 0 -> 0;
-          case 2 -> BloscChunk.BIT_SHUFFLE;
-          default -> BloscChunk.BYTE_SHUFFLE;
-        };
-    BloscChunk.Writer writer =
-        new BloscChunk.Writer(size < 1 || size > MAX_ELEMENT ? 1 : size, shuffle, call);
-    // Each chunk names its own codec, so LZ4 can stand in for BloscLZ and Snappy, which we only
-    // read.
-    return switch (spec.parameter(6, 0)) {
-      case LZ4HC -> writer.write(input, BloscChunk.LZ4, Lz4.CODEC, level);
-      case ZLIB -> writer.write(input, BloscChunk.ZLIB, Zlib.BEST, level);
-      case ZSTD ->
-          writer.write(
-              input,
-              BloscChunk.ZSTD,
-              new Zstandard(),
-              level < 9 ? 2 * level - 1 : Zstandard.MAX_LEVEL);
-      default -> writer.write(input, BloscChunk.LZ4, Lz4.CODEC, 0);
-    };
+    int block = BloscWriter.blockBytes(BloscWriter.USUAL_BLOCK, bytes, writer.size());
+    ByteBuffer output = Codec.room(BloscWriter.bound(bytes, block), call);
+    writer.write(input, block, output);
+    return output.position() < bytes ? Optional.of(output.flip()) : Optional.empty();
   }
 
   @Override
   ByteBuffer undo(ByteBuffer input, Call call) throws DataFormatException {
-    return BloscChunk.read(input, call);
+    BloscChunk chunk = new BloscChunk(input, BloscChunk.VERSION_1, new BloscSpace(call));
+    ByteBuffer output = output(chunk.bytes(), call);
+    chunk.read(0, output.duplicate());
+    return output;
   }
 }

@@ -1,6 +1,8 @@
 package io.github.jvol.connectors.filter;
 
 import io.github.jvol.model.FilterSpec;
+import io.github.jvol.space.Shape;
+import io.github.jvol.type.Datatype;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -16,6 +18,14 @@ public final class Bzip2Filter extends WritableFilter {
   @Override
   public FilterSpec spec(OptionalInt level) {
     return FilterSpec.of(id(), name(), checkLevel(level.orElse(9), 1, 9));
+  }
+
+  @Override
+  public FilterSpec configure(FilterSpec spec, Datatype type, Shape chunk) {
+    // The plugin cannot write with a level other than those that we would use in its place.
+    return spec.parameters().isEmpty()
+        ? spec
+        : spec.withParameters(clamp(spec.parameter(0, 9), 1, 9));
   }
 
   @Override

@@ -46,8 +46,8 @@ public final class Lz4Filter extends WritableFilter {
       throw new DataFormatException("its block size is 0");
     }
     while (output.hasRemaining()) {
-      SizedBlocks.get(
-          Lz4.CODEC, input, Words.take(output, (int) Math.min(block, output.remaining())));
+      ByteBuffer plain = Words.take(output, (int) Math.min(block, output.remaining()));
+      SizedBlocks.get(Lz4.CODEC, Words.take(input, input.getInt()), plain);
     }
     return output.flip();
   }

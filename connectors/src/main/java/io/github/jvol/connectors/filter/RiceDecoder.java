@@ -8,8 +8,8 @@ import java.util.zip.DataFormatException;
  * and is one reference interval.
  */
 final class RiceDecoder {
-  private static final int SEGMENT_BLOCKS = 64;
-  private static final int REST_OF_SEGMENT = 5;
+  static final int SEGMENT_BLOCKS = 64;
+  static final int REST_OF_SEGMENT = 5;
 
   private final BitReader input;
   private final int bits;
@@ -24,9 +24,14 @@ final class RiceDecoder {
     this.bits = bits;
     this.block = block;
     this.predicted = predicted;
-    optionBits = bits > 16 ? 5 : bits > 8 ? 4 : 3;
+    optionBits = optionBits(bits);
     max = (1L << bits) - 1;
     samples = new long[(line + block - 1) / block * block];
+  }
+
+  /** Returns the length of the number that names a block's code. */
+  static int optionBits(int bits) {
+    return bits > 16 ? 5 : bits > 8 ? 4 : 3;
   }
 
   /**

@@ -24,10 +24,9 @@ final class SizedBlocks {
     }
   }
 
-  /** Fills a buffer from a block that {@link #putSmaller} may have written. */
-  static void get(Decompressor decoder, ByteBuffer input, ByteBuffer plain)
+  /** Fills a buffer from the bytes after the size, as {@link #putSmaller} may have written them. */
+  static void get(Decompressor decoder, ByteBuffer stored, ByteBuffer plain)
       throws DataFormatException {
-    ByteBuffer stored = Words.take(input, input.getInt());
     if (stored.remaining() == plain.remaining()) {
       plain.put(stored);
     } else {

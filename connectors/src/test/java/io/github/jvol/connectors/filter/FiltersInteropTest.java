@@ -47,6 +47,8 @@ class FiltersInteropTest {
         sample.configured().encoded().ifPresent(ours::add);
       }
     }
+    // The native connector's tests have the library judge those.
+    ours.removeIf(Sample::needsDataset);
     assertTrue(ours.size() > 250, () -> ours.size() + " samples");
     Sample.write(ours, file);
     assertEquals(Integer.toString(ours.size()), python("judge", file.toString()).strip());

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.error.MissingFilterException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.space.Shape;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -39,7 +41,7 @@ class FiltersTest {
       seen.add(sample.filter().name());
     }
     assertEquals(
-        "bitshuffle blosc bzip2 deflate fletcher32 lz4 lzf nbit scaleoffset shuffle szip zstd",
+        "bitshuffle blosc blosc2 bzip2 deflate fletcher32 lz4 lzf nbit scaleoffset shuffle szip zstd",
         String.join(" ", seen));
   }
 
@@ -60,7 +62,7 @@ class FiltersTest {
         sums[1] += theirs.stored().length;
       }
     }
-    assertEquals(9, sizes.size());
+    assertEquals(11, sizes.size());
     sizes.forEach((name, s) -> assertTrue(s[0] < 1.15 * s[1], name + Arrays.toString(s)));
   }
 
@@ -105,7 +107,8 @@ class FiltersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"deflate", "lzf", "lz4", "zstd", "bzip2", "blosc", "bitshuffle"})
+  @ValueSource(
+      strings = {"deflate", "lzf", "lz4", "zstd", "bzip2", "blosc", "blosc2", "bitshuffle", "szip"})
   void outputGrowsUpToTheLimitAndNoFurther(String name) {
     FilterSpec spec = Sample.FILTERS.named(name).spec(OptionalInt.empty());
     Sample small = new Sample(name, spec, 4, new byte[64], new byte[0]).configured();
@@ -143,6 +146,61 @@ class FiltersTest {
     assertArrayEquals(plain, sample.decode(new byte[] {1, 2, 3, 4, 6, 4, 8, 5}));
     assertArrayEquals(plain, sample.decode(new byte[] {1, 2, 3, 4, 4, 6, 5, 8}));
     assertThrows(CorruptException.class, () -> sample.decode(new byte[] {1, 2, 3, 4, 5, 8, 4, 6}));
+  }
+
+  private static List<Integer> configured(int id, String name, int... given) {
+    FilterSpec spec = FilterSpec.of(id, name, given);
+    FilterSpec once = Sample.FILTERS.require(spec).configure(spec, Datatypes.INT32, Shape.of(100));
+    assertEquals(
+        once, Sample.FILTERS.require(spec).configure(once, Datatypes.INT32, Shape.of(100)));
+    return once.parameters();
+  }
+
+  @Test
+  void bitshuffleTakesAnAuthorsValuesAndStoredOnes() {
+    assertEquals(List.of(0, 4, 4), configured(32008, ""));
+    assertEquals(List.of(0, 4, 4, 0, 2), configured(32008, "", 0, 2));
+    assertEquals(List.of(0, 4, 4, 0, 3, 5), configured(32008, "", 0, 3, 5));
+    assertEquals(List.of(0, 4, 4, 0, 3, 4), configured(32008, "bitshuffle", 0, 3, 4));
+    assertEquals(List.of(0, 4, 4, 64, 2, 0), configured(32008, "", 64, 2, 0));
+    assertEquals(List.of(0, 4, 4), configured(32008, "", 0, 5, 8));
+    assertEquals(List.of(0, 4, 4), configured(32008, "bitshuffle; see", 0, 3, 4));
+    assertEquals(List.of(0, 4, 4, 0, 2), configured(32008, "", 0, 3, 2, 0, 2));
+  }
+
+  @Test
+  void parametersThatAPluginRejectsAreNeverStored() {
+    assertEquals(List.of(9), configured(307, "", 12));
+    assertEquals(List.of(2, 2, 4, 400, 9, 1, 5), configured(32001, "", 0, 0, 0, 0, 12, 7, 5));
+    assertEquals(List.of(169, 16, 32, 100), configured(4, "", 32, 16));
+    for (int[] bad :
+        new int[][] {
+          {1, 10},
+          {4, 32, 7},
+          {4, 32, 64},
+          {32008, 0, 1},
+          {32008, 12, 2},
+          {32008, 8, 7, 1},
+          {32001, 0, 0, 0, 0, 5, 1, 6},
+          {32026, 0, 0, 0, 0, 5, 1, 3},
+          {32026, 0, 0, 0, 0, 10}
+        }) {
+      assertThrows(
+          InvalidException.class,
+          () -> configured(bad[0], "", Arrays.copyOfRange(bad, 1, bad.length)),
+          Arrays.toString(bad));
+    }
+  }
+
+  @Test
+  void aFilterOfTheOtherArtifactIsNamedWithIt() {
+    for (Executable use :
+        List.<Executable>of(
+            () -> Sample.FILTERS.require(FilterSpec.of(32013, "")),
+            () -> Sample.FILTERS.named("vbz"))) {
+      String message = assertThrows(MissingFilterException.class, use).getMessage();
+      assertTrue(message.endsWith("io.github.jvol:jvol-codecs"), message);
+    }
   }
 
   @Test

@@ -35,7 +35,8 @@ class MissingBinaryTest {
             "JdkZlib",
             "the data needs filter 32001 (blosc)",
             "the data needs filter 32008 (bitshuffle)",
-            "the data needs filter 32015 (zstd)"),
+            "the data needs filter 32015 (zstd)",
+            "the data needs filter 32026 (blosc2)"),
         output.lines().toList());
   }
 

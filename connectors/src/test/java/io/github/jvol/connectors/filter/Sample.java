@@ -96,7 +96,15 @@ record Sample(String name, FilterSpec spec, int size, byte[] plain, byte[] store
     return new Sample(name, other, size, plain, stored);
   }
 
+  /** Tells whether the parameters depend on more of the type and the shape than a sample has. */
+  boolean needsDataset() {
+    return spec.id() == 4 || (spec.id() == 32026 && spec.parameters().size() > 7);
+  }
+
   Sample configured() {
+    if (needsDataset() && spec.parameters().size() > 2) {
+      return this;
+    }
     return with(filter().configure(spec, new OpaqueType(size, ""), Shape.of(plain.length / size)));
   }
 

@@ -14,10 +14,11 @@ import struct
 import sys
 
 import h5py
-import hdf5plugin  # noqa: F401 (registers the filters)
+import hdf5plugin
 import numpy as np
 from h5py import h5d, h5p, h5s, h5t, h5z
 
+hdf5plugin.register(force=True)  # netCDF may have installed plugins of its own.
 rng = np.random.default_rng(1)
 names = (str(n).encode() for n in itertools.count())
 
@@ -135,6 +136,22 @@ def cases(scale):
                 using(6, 0 if floats else 2, factor & 0xFFFFFFFF)(plist)
 
             yield f"scaleoffset {dtype} {kind} fill {fill}", sample, configure, None
+    # Blosc 2's own filters are none, both shuffles, delta and byte delta. Several dimensions are b2nd.
+    shapes = [(301 * scale,), (13 * scale, 21), (5, 7 * scale, 9), (3, 2, 3 * scale, 1, 5)]
+    types, blocks = itertools.cycle(["<i2", "<f4", "V21", ">i8", "u1", "V3", "V16"]), itertools.cycle([0, 336, 0])
+    for n, (codec, step) in enumerate(itertools.product([0, 1, 2, 4, 5], [0, 1, 2, 3, 35])):
+        for shape in shapes[0], shapes[1 + n % 3]:
+            data = values(next(types), np.prod(shape)).reshape(shape)
+            options = using(32026, 0, next(blocks) * scale, 0, 0, 5, step, codec)
+            yield f"blosc2 {data.dtype} {shape} codec {codec} filter {step}", data, options, None
+    for shape in shapes[:2]:
+        for kind, data, level in [
+            ("zeros", np.zeros(shape, "<i4"), 5),
+            ("runs", np.full(shape, 0x01FF0007, "<i4"), 5),
+            ("level 0", values("<i2", np.prod(shape)).reshape(shape), 0),
+        ]:
+            yield f"blosc2 {kind} {shape}", data, using(32026, 0, 0, 0, 0, level, 1, 1), None
+    yield "blosc2 wide", values("V300", 6 * scale), using(32026, 0, 0, 0, 0, 5, 1, 4), None
 
 
 def counted(data):
