@@ -34,7 +34,7 @@ final class EpochScope extends FrozenScope {
     if (closed) {
       throw new ClosedException("the snapshot is closed");
     }
-    if (!file.uses(store)) {
+    if (!file.open.uses(store)) {
       throw new StaleException(
           "epoch " + epoch.number() + " is gone: a backup has replaced the file");
     }

@@ -43,10 +43,14 @@ final class Epochs {
   }
 
   static StoreView view(Store store, long epoch) {
+    return store.view(checkNumber(epoch));
+  }
+
+  static long checkNumber(long epoch) {
     if (epoch < 0) {
       throw new InvalidException("epochs are numbered from 0, so there is no epoch " + epoch);
     }
-    return store.view(epoch);
+    return epoch;
   }
 
   /** Tells whether a backup has taken back an epoch of the store's history. */

@@ -2,6 +2,7 @@ package io.github.jvol;
 
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.model.CommitNote;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
@@ -67,6 +68,11 @@ public final class Jvol {
     return JvolFile.create(writable(location, false), false, content);
   }
 
+  /** Creates a file with its first commit, which has a message and properties. */
+  public static JvolFile create(Location location, CommitNote note, Consumer<Group> content) {
+    return JvolFile.create(writable(location, false), false, note, content);
+  }
+
   /** See {@link #create(Location)}. */
   public static JvolFile create(String location) {
     return create(Location.parse(location));
@@ -97,6 +103,11 @@ public final class Jvol {
     return JvolFile.create(writable(location, false), true, content);
   }
 
+  /** Replaces a file by one with its first commit, which has a message and properties. */
+  public static JvolFile replace(Location location, CommitNote note, Consumer<Group> content) {
+    return JvolFile.create(writable(location, false), true, note, content);
+  }
+
   /** See {@link #replace(Location)}. */
   public static JvolFile replace(String location) {
     return replace(Location.parse(location));
@@ -120,7 +131,12 @@ public final class Jvol {
   /** Removes a file with all its epochs. */
   public static void delete(Location location) {
     ResolvedLocation target = writable(location, true);
-    target.run(() -> target.connector().delete(target.request()));
+    Turns.await(
+        target,
+        () -> {
+          target.connector().delete(target.request());
+          return true;
+        });
   }
 
   /** See {@link #delete(Location)}. */

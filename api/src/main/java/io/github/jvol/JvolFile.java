@@ -27,8 +27,30 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import io.github.jvol.error.AlreadyExistsException;
+import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Marks;
+import io.github.jvol.model.SpaceUse;
+import io.github.jvol.model.Token;
+import io.github.jvol.spi.Versions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.lang.ref.WeakReference;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 
-/** An open file: a sequence of immutable epochs, and the way to add one. It is thread-safe. */
+/**
+ * An open file: a sequence of immutable epochs, and the way to add one. It is thread-safe.
+ *
+ * <p>One writer at a time changes a file. Another gets a {@link BusyException}: at once, or when its
+ * {@link Options#WAIT} has run out or its thread is interrupted.
+ */
 public final class JvolFile implements AutoCloseable {
   final LinkedFiles linked = new LinkedFiles(this);
   final Limits limits;
@@ -36,51 +58,34 @@ public final class JvolFile implements AutoCloseable {
   /** Whether so many objects showed no sign of netCDF that it is not worth looking again. */
   volatile boolean lacksNetcdfSigns;
 
+  final OpenEpochs open;
+  final Commits commits;
   private final ResolvedLocation target;
   private final Set<Capability> capabilities;
-  private final boolean writable;
-
-  /** Whether this handle makes a file of a create-only connector. */
-  private final boolean createOnly;
-
-  /** Whether a file of that kind has had its one transaction. */
-  private final AtomicBoolean begun = new AtomicBoolean();
-
-  private final Set<EpochScope> snapshots = ConcurrentHashMap.newKeySet();
-
-  /** The stores of files that backups have displaced, for the objects that came from them. */
-  private final Set<Store> displaced = ConcurrentHashMap.newKeySet();
-
-  private final AtomicReference<@Nullable TransactionScope> transaction = new AtomicReference<>();
   private final AtomicBoolean closed = new AtomicBoolean();
-
-  /**
-   * Held while a transaction begins, so that the store is not closed under one that is not yet
-   * known.
-   */
-  private final Object beginning = new Object();
-
-  private volatile FileIdentity identity;
-  private volatile Store store;
-  private volatile EpochScope current;
 
   private JvolFile(ResolvedLocation target, FileIdentity identity, Store store, boolean writable) {
     this.target = target;
-    this.identity = identity;
-    this.store = store;
-    this.writable = writable;
     capabilities = target.capabilities();
     limits = target.limits();
-    createOnly = writable && !capabilities.contains(Capability.WRITE);
-    current = new EpochScope(this, store, Pin.latest(identity, store));
+    boolean editable = writable && capabilities.contains(Capability.WRITE);
+    open = new OpenEpochs(this, identity, store, editable);
+    commits = new Commits(this, open, writable, writable && !editable);
   }
 
   static JvolFile open(ResolvedLocation target, boolean writable) {
-    return adopt(target, FileIdentity.of(target), target.open(writable), writable, file -> {});
+    FileIdentity identity = FileIdentity.of(target);
+    Store store = writable ? Turns.await(target, () -> target.open(true)) : target.open(false);
+    return adopt(target, identity, store, writable, file -> {});
   }
 
   static JvolFile create(
       ResolvedLocation target, boolean replace, @Nullable Consumer<Group> content) {
+    return create(target, replace, CommitNote.NONE, content);
+  }
+
+  static JvolFile create(
+      ResolvedLocation target, boolean replace, CommitNote note, @Nullable Consumer<Group> content) {
     Store store = target.call(() -> target.connector().create(target.request(), replace));
     return adopt(
         target,
@@ -89,18 +94,12 @@ public final class JvolFile implements AutoCloseable {
         true,
         file -> {
           if (content != null) {
-            file.update(content);
+            file.update(note, content);
           }
-          if (!file.createOnly) {
-            file.publish();
+          if (!file.commits.createOnly) {
+            file.open.publish();
           }
         });
-  }
-
-  private void publish() {
-    target.run(store::publish);
-    identity = FileIdentity.of(target);
-    current.pin.pins.answerTo(identity, current.epoch.history());
   }
 
   /** Wraps a store and prepares it; if that fails, the store is closed. */
@@ -114,10 +113,7 @@ public final class JvolFile implements AutoCloseable {
     try {
       JvolFile file = target.call(() -> new JvolFile(target, identity, store, writable));
       closer = file::release;
-      Optional<Long> retain = target.request().option(Options.RETAIN);
-      if (writable && !file.createOnly && retain.isPresent() && retain.get() != store.retention()) {
-        target.run(() -> store.retain(retain.get()));
-      }
+      target.run(file.commits::remember);
       preparation.accept(file);
       return file;
     } catch (RuntimeException | Error e) {
@@ -130,14 +126,9 @@ public final class JvolFile implements AutoCloseable {
     }
   }
 
-  private EpochScope pinLatest() {
-    Store source = store;
-    return new EpochScope(this, source, Pin.latest(identity, source));
-  }
-
   /** Returns the hash of the file's name. */
   public FileId id() {
-    return call(store::id);
+    return call(open.store()::id);
   }
 
   /** Returns what the file's connector can do. */
@@ -147,7 +138,7 @@ public final class JvolFile implements AutoCloseable {
 
   /** Returns the newest epoch that this handle has opened, committed or refreshed to. */
   public Epoch epoch() {
-    return call(() -> current.epoch);
+    return call(() -> open.current().epoch);
   }
 
   /**
@@ -155,7 +146,7 @@ public final class JvolFile implements AutoCloseable {
    * handle has moved on, that epoch can be pruned; a {@link #snapshot} prevents that.
    */
   public Group root() {
-    return current.root();
+    return open.current().root();
   }
 
   /**
@@ -166,93 +157,18 @@ public final class JvolFile implements AutoCloseable {
     return call(
         () -> {
           linked.refresh();
-          EpochScope from = current;
-          if (identity.isDisplacedBy(FileIdentity.of(target)) && reconnect(from)) {
-            return current.epoch.number();
-          }
-          try {
-            return advance(from, pinLatest()).number();
-          } catch (StaleException e) {
-            if (!reconnect(from)) {
-              throw e;
-            }
-            return current.epoch.number();
-          }
+          return open.refresh();
         });
-  }
-
-  /** Moves to the file that has the name now, if that is a backup of this one, and tells if so. */
-  private synchronized boolean reconnect(EpochScope from) {
-    if (store != from.store) {
-      return true;
-    } else if (isClosed() || transaction.get() != null) {
-      return false;
-    }
-    JvolFile backup;
-    try {
-      backup = open(target, false);
-    } catch (NotFoundException | CorruptException e) {
-      return false;
-    }
-    try (backup) {
-      if (!backup.current.epoch.history().equals(current.epoch.history())) {
-        return false;
-      }
-    }
-    Store old = store;
-    Store opened = target.open(writable && !createOnly);
-    displaced.add(old);
-    store = opened;
-    identity = backup.identity;
-    advance(current, pinLatest());
-    for (Store earlier : List.copyOf(displaced)) {
-      if (earlier != old && snapshots.stream().noneMatch(scope -> scope.store == earlier)) {
-        displaced.remove(earlier);
-        earlier.close();
-      }
-    }
-    return true;
-  }
-
-  /**
-   * Makes a scope the current one, unless a rival thread has got further.
-   *
-   * @param from what was current before the next one was looked for. While it still is, a lower
-   *     number can only mean a backup
-   */
-  private synchronized Epoch advance(EpochScope from, EpochScope next) {
-    EpochScope old = current;
-    boolean behind =
-        old != from
-            && old.epoch.history().equals(next.epoch.history())
-            && old.epoch.number() >= next.epoch.number();
-    boolean same =
-        old.store == next.store
-            && Epochs.same(old.epoch, next.epoch)
-            && !old.mayGrow
-            && !old.view.isLive();
-    if (isClosed() || next.store != store || behind || same) {
-      next.pin.release();
-    } else {
-      current = next;
-      old.pin.release();
-    }
-    return current.epoch;
   }
 
   /** Returns the epochs that can be read, oldest first. */
   public List<Epoch> epochs() {
-    return call(() -> List.copyOf(store.epochs()));
+    return call(() -> List.copyOf(open.store().epochs()));
   }
 
   /** Opens the epoch that {@link #root} shows. */
   public Snapshot snapshot() {
-    return call(
-        () -> {
-          synchronized (this) {
-            return snapshotOf(current.view);
-          }
-        });
+    return call(open::snapshot);
   }
 
   /**
@@ -262,7 +178,7 @@ public final class JvolFile implements AutoCloseable {
    * @throws NotFoundException if it has not been committed
    */
   public Snapshot at(long epoch) {
-    return call(() -> snapshotOf(Epochs.view(store, epoch)));
+    return call(() -> open.snapshotOf(Epochs.view(open.store(), epoch)));
   }
 
   /**
@@ -271,26 +187,26 @@ public final class JvolFile implements AutoCloseable {
    * @throws StaleException if it has been pruned, or is from another history
    */
   public Snapshot at(Epoch epoch) {
-    return call(() -> snapshotOf(Epochs.find(store, epoch)));
+    return call(() -> open.snapshotOf(Epochs.find(open.store(), epoch)));
   }
 
-  private Snapshot snapshotOf(StoreView view) {
-    Store source = store;
-    Pin.Pinned pinned = Pin.of(identity, source, view);
-    if (pinned == null) {
-      throw new StaleException("epoch " + view.epoch().number() + " has been pruned");
-    }
-    EpochScope scope = new EpochScope(this, source, pinned);
-    snapshots.add(scope);
-    if (isClosed()) {
-      release(scope);
-    }
-    return new Snapshot(scope);
+  /**
+   * Opens the epoch that a tag names.
+   *
+   * @throws NotFoundException if there is no such tag
+   */
+  public Snapshot at(String tag) {
+    return at(epochOf(tag));
   }
 
-  void release(EpochScope snapshot) {
-    snapshots.remove(snapshot);
-    snapshot.close();
+  /**
+   * Opens the epoch that was the newest at a time, by the clocks of those who committed.
+   *
+   * @throws StaleException if it has been pruned
+   * @throws NotFoundException if the file is younger
+   */
+  public Snapshot at(Instant time) {
+    return call(() -> open.snapshotOf(History.viewAt(open.store(), time)));
   }
 
   /**
@@ -300,134 +216,166 @@ public final class JvolFile implements AutoCloseable {
    * @throws BusyException if another transaction is open on the file
    */
   public long update(Consumer<Group> changes) {
-    TransactionScope open = beginScope();
-    try {
-      changes.accept(open.root());
-      return commit(open);
-    } finally {
-      open.endQuietly();
-    }
+    return update(CommitNote.NONE, changes);
+  }
+
+  /** Makes changes in one transaction, whose commit has a message. */
+  public long update(String message, Consumer<Group> changes) {
+    return update(call(() -> CommitNote.of(message)), changes);
+  }
+
+  /** Makes changes in one transaction, whose commit has a message and properties. */
+  public long update(CommitNote note, Consumer<Group> changes) {
+    return commits.update(note, changes);
   }
 
   /**
    * Starts a transaction on top of the file's newest epoch.
    *
-   * @throws BusyException at once, if another one is open in any thread or process
+   * @throws BusyException if another one is open in any thread or process
    */
   public Transaction begin() {
-    return new Transaction(beginScope());
+    return new Transaction(call(() -> commits.begin(CommitNote.NONE)));
   }
 
-  private TransactionScope beginScope() {
-    return call(
+  /**
+   * Tells whether the connector keeps messages, properties, tags and {@link Options#RETAIN_FOR}. If
+   * not, what concerns them is an {@link UnsupportedException}, and a restore copies.
+   */
+  public boolean hasVersions() {
+    return call(() -> open.store().versions().isPresent());
+  }
+
+  /**
+   * Returns the message and properties of an epoch's commit.
+   *
+   * @throws StaleException if it has been pruned
+   * @throws NotFoundException if it has not been committed
+   */
+  public CommitNote note(long epoch) {
+    return call(() -> versions("messages or properties").note(Epochs.checkNumber(epoch)));
+  }
+
+  /**
+   * Returns the last value that any commit gave each property, also one that has been pruned or
+   * that this handle has not refreshed to. While a transaction is open, no other writer changes it.
+   */
+  public Map<String, String> properties() {
+    return call(() -> versions("properties").marks().properties());
+  }
+
+  /** Returns each tag's epoch, sorted by name. */
+  public Map<String, Long> tags() {
+    return call(() -> versions("tags").marks().tags());
+  }
+
+  /** Names the epoch that {@link #root} shows, as {@link #tag(String, long)} does. */
+  public void tag(String name) {
+    tag(name, call(() -> Epochs.find(open.store(), epoch()).epoch().number()));
+  }
+
+  /**
+   * Names an epoch, and keeps it and all later ones from pruning by any process. It makes no epoch.
+   *
+   * @param name as {@link Marks#checkTag} allows
+   * @throws AlreadyExistsException if the name is taken
+   * @throws StaleException if the epoch has been pruned
+   * @throws NotFoundException if it has not been committed
+   */
+  public void tag(String name, long epoch) {
+    change(
         () -> {
-          checkWritable();
-          if (createOnly && begun.getAndSet(true)) {
-            throw Descriptor.createOnlyRefusal();
-          }
-          synchronized (beginning) {
-            checkOpen();
-            TransactionScope scope = new TransactionScope(this, store.begin());
-            transaction.set(scope);
-            if (isClosed()) {
-              scope.end();
-              checkOpen();
-            }
-            return scope;
-          }
-        });
-  }
-
-  void ended(TransactionScope scope) {
-    transaction.compareAndSet(scope, null);
-  }
-
-  long commit(TransactionScope scope) {
-    EpochScope from = current;
-    StoreView view = target.call(scope::commit);
-    if (createOnly) {
-      return publishMade(from);
-    }
-    long number;
-    try {
-      number = view.epoch().number();
-    } catch (RuntimeException e) {
-      throw target.locate(
-          new UnknownOutcomeException(
-              "the commit returned, but its epoch cannot be read: " + e.getMessage(), e),
-          null);
-    }
-    // The epoch exists now, so nothing below may make the caller think that the commit failed.
-    try {
-      Pin.Pinned committed = Pin.of(identity, from.store, view);
-      advance(from, committed != null ? new EpochScope(this, from.store, committed) : pinLatest());
-      long keep = store.retention();
-      if (keep > 0) {
-        pruneTo(keep);
-      }
-    } catch (BusyException e) {
-      log(Level.DEBUG, "the next writer will prune", e);
-    } catch (RuntimeException e) {
-      log(Level.WARNING, "the commit succeeded, but old epochs were not pruned", e);
-    }
-    return number;
-  }
-
-  /** Publishes a file of a create-only connector, and moves to what its readers will find. */
-  private long publishMade(EpochScope from) {
-    publish();
-    return target.call(
-        () -> {
-          try {
-            return advance(from, pinLatest()).number();
-          } catch (JvolException e) {
-            throw new UnknownOutcomeException(
-                "the file was published, but cannot be read: " + e.reason(), e);
-          }
+          Marks.checkTag(name);
+          versions("tags").tag(name, Epochs.checkNumber(epoch));
         });
   }
 
   /**
-   * Refreshes, and drops all but the newest epochs so that their space is reused. An epoch that
-   * this process has open, as a snapshot or as a handle's root, is kept with all after it.
+   * Removes a tag. Its epoch stays until the next prune.
+   *
+   * @throws NotFoundException if there is no such tag
+   */
+  public void untag(String name) {
+    change(() -> versions("tags").untag(name));
+  }
+
+  /**
+   * Commits a kept epoch's content as a new epoch. No epoch goes, so another restore undoes it.
+   * Tokens and references are those of the old epoch, unless the connector lacks {@linkplain
+   * #hasVersions versions}: then all objects are new, as after {@link Group#copyContent}.
+   *
+   * @return the new epoch's number
+   * @throws StaleException if the epoch has been pruned
+   * @throws NotFoundException if it has not been committed
+   */
+  public long restore(long epoch) {
+    return restore(epoch, CommitNote.NONE);
+  }
+
+  /** Restores the epoch that a tag names. */
+  public long restore(String tag) {
+    return restore(epochOf(tag));
+  }
+
+  /** Restores an epoch, in a commit with a message and properties. */
+  public long restore(long epoch, CommitNote note) {
+    return call(() -> commits.restore(epoch, note));
+  }
+
+  /**
+   * Refreshes, and drops all but the newest epochs so that their space is reused, or given back. An
+   * epoch with a tag is kept with all after it. So is one that this process has open, as a snapshot
+   * or as a handle's root.
    *
    * @param keep how many to keep, at least 1
    * @return the number of the oldest epoch that is left
    * @throws BusyException if a transaction is open on the file
    */
   public long prune(long keep) {
-    return call(
-        () -> {
-          checkWritable();
-          if (createOnly) {
-            throw Descriptor.createOnlyRefusal();
-          }
-          if (keep < 1) {
-            throw new InvalidException("at least 1 epoch must be kept, not " + keep);
-          }
-          advance(current, pinLatest());
-          pruneTo(keep);
-          return store.epochs().get(0).number();
-        });
+    return prune(keep, Duration.ZERO);
   }
 
-  private void pruneTo(long keep) {
-    EpochScope newest = current;
-    newest.pin.pins.prune(Math.max(0, newest.epoch.number() - keep + 1), store::prune);
+  /** Prunes, but also keeps every epoch that was the newest within some time. */
+  public long prune(long keep, Duration age) {
+    return call(() -> commits.prune(keep, age));
   }
 
-  /** Returns how many epochs the file keeps after each commit, or 0 if it keeps all. */
+  /** Returns how many epochs the file keeps after each commit, or 0 if that is not limited. */
   public long retention() {
-    return call(store::retention);
+    return call(open.store()::retention);
+  }
+
+  /** Returns the {@link Options#RETAIN_FOR} that the file remembers, or zero. */
+  public Duration retainFor() {
+    return call(() -> History.marks(open.store()).retainFor());
+  }
+
+  /** Measures how much of the file is history and how much is free, if the connector can. */
+  public Optional<SpaceUse> space() {
+    return call(() -> open.store().versions().flatMap(Versions::space));
+  }
+
+  private Versions versions(String what) {
+    return History.require(open.store(), what);
+  }
+
+  private long epochOf(String tag) {
+    return call(() -> versions("tags").marks().epochOf(tag));
+  }
+
+  private void change(Runnable change) {
+    target.run(
+        () -> {
+          checkOpen();
+          commits.change(change);
+        });
   }
 
   /** Closes the file and its snapshots, and discards an open transaction. Twice does no harm. */
   @Override
   public void close() {
     try {
-      if (createOnly && !begun.get() && !isClosed()) {
-        update(root -> {});
-      }
+      commits.finish();
     } finally {
       release();
     }
@@ -437,39 +385,15 @@ public final class JvolFile implements AutoCloseable {
     if (closed.getAndSet(true)) {
       return;
     }
-    TransactionScope open;
-    synchronized (beginning) {
-      open = transaction.get();
-    }
     try {
-      if (open != null) {
-        new Transaction(open).close();
-      }
+      commits.close();
     } finally {
-      releaseStores();
-    }
-  }
-
-  private void releaseStores() {
-    try {
-      linked.close();
-    } finally {
-      snapshots.forEach(this::release);
-      synchronized (this) {
-        current.pin.release();
+      try {
+        linked.close();
+      } finally {
+        open.close();
       }
-      target.run(store::close);
-      displaced.forEach(old -> target.run(old::close));
     }
-  }
-
-  /** Tells whether a store of this handle is still open. */
-  boolean uses(Store source) {
-    return source == store || displaced.contains(source);
-  }
-
-  boolean isUndone(Epoch epoch) {
-    return Epochs.isUndone(store, epoch);
   }
 
   ResolvedLocation target() {
@@ -477,7 +401,7 @@ public final class JvolFile implements AutoCloseable {
   }
 
   FileIdentity identity() {
-    return identity;
+    return open.identity();
   }
 
   boolean isClosed() {
@@ -490,14 +414,7 @@ public final class JvolFile implements AutoCloseable {
     }
   }
 
-  private void checkWritable() {
-    if (!writable) {
-      throw new DeniedException(
-          "the file is open for reading; open it with Jvol.edit to change it");
-    }
-  }
-
-  private <T> T call(Supplier<T> action) {
+  <T> T call(Supplier<T> action) {
     return target.call(
         () -> {
           checkOpen();

@@ -139,7 +139,7 @@ abstract class Scope {
 
   /** Tells whether a backup has taken back an epoch of this file's history. */
   boolean isUndone(Epoch epoch) {
-    return file.isUndone(epoch);
+    return Epochs.isUndone(file.open.store(), epoch);
   }
 
   /** Tells whether tokens mean the same here and there. */

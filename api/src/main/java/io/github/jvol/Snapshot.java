@@ -31,7 +31,7 @@ public final class Snapshot implements AutoCloseable {
   /** Lets the epoch be pruned. The snapshot's objects fail from then on. */
   @Override
   public void close() {
-    scope.file.release(scope);
+    scope.file.open.release(scope);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.github.jvol;
 
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.model.CommitNote;
 
 /**
  * The changes that will become the next epoch. It reads its own writes, and nobody else sees them
@@ -22,13 +23,23 @@ public final class Transaction implements AutoCloseable {
   }
 
   /**
+   * Sets the message and properties of the commit, in place of any earlier ones.
+   *
+   * @throws io.github.jvol.error.UnsupportedException unless the file {@linkplain
+   *     JvolFile#hasVersions has versions}
+   */
+  public void describe(CommitNote note) {
+    scope.describe(note);
+  }
+
+  /**
    * Makes the next epoch, atomically and durably, and ends the transaction.
    *
    * @return the new epoch's number
    * @throws UnknownOutcomeException if the epoch may or may not exist; after any other, it does not
    */
   public long commit() {
-    return scope.file.commit(scope);
+    return scope.file.commits.commit(scope);
   }
 
   /** Discards the changes, unless the transaction has ended. */

@@ -3,6 +3,8 @@ package io.github.jvol;
 import io.github.jvol.error.ClosedException;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Store;
+import io.github.jvol.model.CommitNote;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,18 @@ final class TransactionScope extends Scope {
     return false;
   }
 
+  void describe(CommitNote note) {
+    edit(
+        "/",
+        () -> {
+          Store store = file.open.store();
+          History.check(store, note);
+          if (store.versions().isPresent()) {
+            apply("/", same -> same.describe(note));
+          }
+        });
+  }
+
   /** Commits and ends, whatever the outcome. */
   synchronized StoreView commit() {
     try {
@@ -104,7 +118,7 @@ final class TransactionScope extends Scope {
     try {
       transaction.close();
     } finally {
-      file.ended(this);
+      file.commits.ended(this);
     }
     return true;
   }

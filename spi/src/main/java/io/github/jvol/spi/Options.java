@@ -1,6 +1,7 @@
 package io.github.jvol.spi;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** The options that every location accepts. */
@@ -16,6 +17,12 @@ public final class Options {
           Long.MAX_VALUE,
           "how many epochs to keep, 0 for all; the file remembers it (0)");
 
+  public static final Option<Duration> RETAIN_FOR =
+      Option.duration(
+          "retain-for",
+          "keep every epoch that was the newest within this time, as well as the last 'retain'; the file remembers it (0, unset)");
+  public static final Option<Duration> WAIT =
+      Option.duration("wait", "how long a writer waits for its turn before it gives up (0)");
   public static final Option<Long> CACHE =
       Option.size(
           "cache",
@@ -41,7 +48,7 @@ public final class Options {
               });
 
   /** All of these. Where a connector has an option of its own under the same key, that one wins. */
-  public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, CACHE, REACH, LOCKING);
+  public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, RETAIN_FOR, WAIT, CACHE, REACH, LOCKING);
 
   /**
    * Not one of the {@link #COMMON} options: a connector that keeps this promise lists it as its
@@ -56,6 +63,6 @@ public final class Options {
 
   /** Keeps the value of a later common option apart from that of a connector's with its key. */
   static String slotOf(Option<?> option) {
-    return option == LOCKING ? "common " + option.key() : option.key();
+    return option == LOCKING || option == RETAIN_FOR || option == WAIT ? "common " + option.key() : option.key();
   }
 }
