@@ -1,49 +1,19 @@
 package io.github.jvol;
 
-import io.github.jvol.error.BusyException;
-import io.github.jvol.error.ClosedException;
-import io.github.jvol.error.CorruptException;
-import io.github.jvol.error.DeniedException;
-import io.github.jvol.error.InvalidException;
-import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
-import io.github.jvol.error.UnknownOutcomeException;
-import io.github.jvol.model.Epoch;
-import io.github.jvol.model.FileId;
-import io.github.jvol.spi.Capability;
-import io.github.jvol.spi.Descriptor;
-import io.github.jvol.spi.Limits;
-import io.github.jvol.spi.Options;
-import io.github.jvol.spi.Store;
-import io.github.jvol.spi.StoreView;
-import java.lang.System.Logger.Level;
-import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Marks;
-import io.github.jvol.model.SpaceUse;
 import io.github.jvol.model.Token;
+import io.github.jvol.spi.Store;
+import io.github.jvol.spi.StoreView;
 import io.github.jvol.spi.Versions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
-import java.lang.ref.WeakReference;
-import java.util.Queue;
-import java.util.UUID;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
+import java.util.List;
+import java.util.Optional;
 
 /** Asks a store about its history: through {@link Versions}, or as far as it goes without. */
 final class History {
@@ -114,7 +84,8 @@ final class History {
     Token token = root.token();
     root.handle.apply(
         transaction -> {
-          List.copyOf(transaction.links(token)).forEach(link -> transaction.removeLink(token, link.name()));
+          List.copyOf(transaction.links(token))
+              .forEach(link -> transaction.removeLink(token, link.name()));
           List.copyOf(transaction.attributeNames(token))
               .forEach(name -> transaction.removeAttribute(token, name));
         });

@@ -1,8 +1,8 @@
 package io.github.jvol;
 
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Descriptor;
-import io.github.jvol.model.CommitNote;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 

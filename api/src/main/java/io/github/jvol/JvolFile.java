@@ -1,55 +1,38 @@
 package io.github.jvol;
 
+import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.ClosedException;
-import io.github.jvol.error.CorruptException;
-import io.github.jvol.error.DeniedException;
-import io.github.jvol.error.InvalidException;
-import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
-import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
+import io.github.jvol.model.Marks;
+import io.github.jvol.model.SpaceUse;
 import io.github.jvol.spi.Capability;
-import io.github.jvol.spi.Descriptor;
 import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
-import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import io.github.jvol.error.AlreadyExistsException;
-import io.github.jvol.error.UnsupportedException;
-import io.github.jvol.model.CommitNote;
-import io.github.jvol.model.Marks;
-import io.github.jvol.model.SpaceUse;
-import io.github.jvol.model.Token;
-import io.github.jvol.spi.Versions;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Map;
-import java.lang.ref.WeakReference;
-import java.util.Queue;
-import java.util.UUID;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * An open file: a sequence of immutable epochs, and the way to add one. It is thread-safe.
  *
- * <p>One writer at a time changes a file. Another gets a {@link BusyException}: at once, or when its
- * {@link Options#WAIT} has run out or its thread is interrupted.
+ * <p>One writer at a time changes a file. Another gets a {@link BusyException}: at once, or when
+ * its {@link Options#WAIT} has run out or its thread is interrupted.
  */
 public final class JvolFile implements AutoCloseable {
   final LinkedFiles linked = new LinkedFiles(this);
@@ -85,7 +68,10 @@ public final class JvolFile implements AutoCloseable {
   }
 
   static JvolFile create(
-      ResolvedLocation target, boolean replace, CommitNote note, @Nullable Consumer<Group> content) {
+      ResolvedLocation target,
+      boolean replace,
+      CommitNote note,
+      @Nullable Consumer<Group> content) {
     Store store = target.call(() -> target.connector().create(target.request(), replace));
     return adopt(
         target,

@@ -1,10 +1,10 @@
 package io.github.jvol;
 
 import io.github.jvol.error.ClosedException;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
-import io.github.jvol.spi.Store;
-import io.github.jvol.model.CommitNote;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

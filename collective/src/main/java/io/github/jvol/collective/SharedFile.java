@@ -12,6 +12,7 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.model.ByteReader;
 import io.github.jvol.model.ByteWriter;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.space.Selection;
@@ -173,12 +174,17 @@ public final class SharedFile implements AutoCloseable {
    * @throws BusyException if another writer has a transaction open on the file
    */
   public long update(Consumer<SharedTransaction> changes) {
+    return update(CommitNote.NONE, changes);
+  }
+
+  /** Does the same in a commit that has rank 0's message and properties. Collective. */
+  public long update(CommitNote note, Consumer<SharedTransaction> changes) {
     return collective(
         () -> {
           if (updating) {
             throw new BusyException("these ranks already have a transaction open");
           }
-          transact(true, body -> own().update(body), changes);
+          transact(true, body -> own().update(note, body), changes);
           return epoch().number();
         });
   }

@@ -5,6 +5,7 @@ import io.github.jvol.connectors.objects.RecordDraft;
 import io.github.jvol.connectors.objects.Records;
 import io.github.jvol.daos.store.Container;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Token;
@@ -18,6 +19,7 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
   private final Container writer;
   private final Container reader;
   private final long held;
+  private CommitNote note = CommitNote.NONE;
   private boolean closed;
 
   /**
@@ -53,11 +55,22 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
   }
 
   @Override
+  public void describe(CommitNote given) {
+    note = given;
+  }
+
+  @Override
   public Records commit() {
+    if (!note.isEmpty()) {
+      DaosVersions.put(io, held, note);
+    }
     // Times never run backwards, even if the clock does.
     long millis = Math.max(System.currentTimeMillis(), epoch().time().toEpochMilli());
     io.setValue(Keys.COMMIT_TIME, DaosFile.bytesOf(millis));
     io.send();
+    if (!note.isEmpty()) {
+      FileAttributes.upgrade(writer);
+    }
     writer.commit(held);
     try {
       reader.slip(held); // So that it notices if a backup takes this epoch back.

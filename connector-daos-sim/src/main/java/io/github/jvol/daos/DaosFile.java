@@ -1,6 +1,8 @@
 package io.github.jvol.daos;
 
 import io.github.jvol.connectors.objects.ObjectModel;
+import io.github.jvol.daos.FileAttributes.Keeping;
+import io.github.jvol.daos.FileAttributes.Origin;
 import io.github.jvol.daos.store.Container;
 import io.github.jvol.daos.store.EpochState;
 import io.github.jvol.daos.store.Mode;
@@ -10,17 +12,18 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.error.StorageException;
-import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.FileId;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -32,11 +35,6 @@ import org.jspecify.annotations.Nullable;
  * the epoch that it builds on, so that no crash can come between a commit and its snapshot.
  */
 final class DaosFile implements Store {
-  private static final String ORIGIN = "jvol.origin";
-  private static final String RETAIN = "jvol.retain";
-  private static final int FORMAT = 1;
-  private static final int ORIGIN_BYTES = 28;
-
   private final Pool pool;
   private final Container reader;
   private final Request request;
@@ -53,7 +51,7 @@ final class DaosFile implements Store {
     this.reader = reader;
     this.request = request;
     this.replace = replace;
-    origin = originOf(reader.attribute(ORIGIN));
+    origin = Origin.read(reader).epoch();
     objects = new ObjectModel(request);
     state();
   }
@@ -67,33 +65,11 @@ final class DaosFile implements Store {
       throw new AlreadyExistsException("the file exists");
     }
     Container reader = pool.create();
-    UUID history = UUID.randomUUID();
+    Epoch first = new Epoch(UUID.randomUUID(), 0, Instant.ofEpochMilli(System.currentTimeMillis()));
     try (Container writer = reader.reopen(Mode.SOLE_WRITER)) {
-      writer.setAttribute(
-          ORIGIN,
-          ByteBuffer.allocate(ORIGIN_BYTES)
-              .putInt(FORMAT)
-              .putLong(history.getMostSignificantBits())
-              .putLong(history.getLeastSignificantBits())
-              .putLong(System.currentTimeMillis())
-              .array());
+      new Origin(FileAttributes.FORMAT, first).write(writer);
     }
     return new DaosFile(pool, reader, request, replace);
-  }
-
-  private static Epoch originOf(byte @Nullable [] attribute) {
-    ByteBuffer in = ByteBuffer.wrap(attribute == null ? new byte[0] : attribute);
-    int format = in.remaining() < 4 ? 0 : in.getInt();
-    if (format > FORMAT) {
-      throw new UnsupportedException(
-          "the file has version "
-              + format
-              + " of the daos-sim layout, and this release reads version "
-              + FORMAT);
-    } else if (in.capacity() != ORIGIN_BYTES) {
-      throw new CorruptException("the container is not a jvol file");
-    }
-    return new Epoch(new UUID(in.getLong(), in.getLong()), 0, Instant.ofEpochMilli(in.getLong()));
   }
 
   static byte[] bytesOf(long number) {
@@ -108,21 +84,20 @@ final class DaosFile implements Store {
   }
 
   /** Catches up with the container. Snapshots keep the older epochs, so the reader can slip. */
-  private EpochState state() {
+  EpochState state() {
     EpochState state = reader.query();
     if (state.lre() < state.containerHce()) {
       reader.slip(state.containerHce());
     }
-    byte[] retain = reader.attribute(RETAIN);
-    retention = retain == null ? 0 : numberIn(retain, RETAIN);
+    retention = Keeping.read(reader).epochs();
     return state;
   }
 
-  private static long oldest(EpochState state) {
+  static long oldest(EpochState state) {
     return state.oldestSnapshot().orElse(state.containerHce());
   }
 
-  private Epoch epoch(long number) {
+  Epoch epoch(long number) {
     if (number == 0) {
       return origin;
     }
@@ -131,7 +106,7 @@ final class DaosFile implements Store {
   }
 
   /** Reads the newest epoch, and starts again if another thread slips past it and it is pruned. */
-  private <T> T following(Function<EpochState, T> reading) {
+  <T> T following(Function<EpochState, T> reading) {
     while (true) {
       EpochState state = state();
       try {
@@ -156,6 +131,11 @@ final class DaosFile implements Store {
 
   @Override
   public StoreView view(long epoch) {
+    checkReadable(epoch);
+    return viewOf(epoch);
+  }
+
+  void checkReadable(long epoch) {
     EpochState state = state();
     if (epoch < 0 || epoch > state.containerHce()) {
       throw new NotFoundException(
@@ -164,7 +144,6 @@ final class DaosFile implements Store {
       throw new StaleException(
           "epoch " + epoch + " has been pruned; the oldest is " + oldest(state));
     }
-    return viewOf(epoch);
   }
 
   private StoreView viewOf(long number) {
@@ -191,6 +170,10 @@ final class DaosFile implements Store {
 
   @Override
   public StoreTransaction begin() {
+    return objects.transaction(draft());
+  }
+
+  DaosDraft draft() {
     Container writer = reader.reopen(Mode.SOLE_WRITER);
     try {
       long base = state().containerHce();
@@ -200,7 +183,7 @@ final class DaosFile implements Store {
       if (base == 0) {
         ObjectModel.format(draft);
       }
-      return objects.transaction(draft);
+      return draft;
     } catch (RuntimeException | Error e) {
       try (writer) {
         throw e;
@@ -211,7 +194,8 @@ final class DaosFile implements Store {
   @Override
   public void prune(long oldestKept) {
     try (Container writer = reader.reopen(Mode.SOLE_WRITER)) {
-      writer.destroySnapshots(0, Math.min(oldestKept, state().containerHce()) - 1);
+      long spared = Keeping.read(writer).marks().spare(oldestKept);
+      writer.destroySnapshots(0, Math.min(spared, state().containerHce()) - 1);
       try {
         writer.aggregate();
       } catch (StorageException e) {
@@ -230,9 +214,14 @@ final class DaosFile implements Store {
   @Override
   public void retain(long epochs) {
     try (Container writer = reader.reopen(Mode.SOLE_WRITER)) {
-      writer.setAttribute(RETAIN, bytesOf(epochs));
+      new Keeping(epochs, Keeping.read(writer).marks()).write(writer);
       retention = epochs;
     }
+  }
+
+  @Override
+  public Optional<Versions> versions() {
+    return Optional.of(new DaosVersions(this, reader, objects));
   }
 
   @Override

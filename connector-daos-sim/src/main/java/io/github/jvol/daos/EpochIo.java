@@ -82,6 +82,11 @@ final class EpochIo {
     queue(address, new Change.Punch(address.object(), address.dkey(), null), 0);
   }
 
+  /** Removes an akey's records, before any later {@link #update} of them. */
+  void removeRecords(Address address) {
+    queue(address, new Change.Punch(address.object(), address.dkey(), address.akey()), 0);
+  }
+
   private synchronized void queue(Address address, Change change, int bytes) {
     chunkChanges.add(change);
     changedChunks.add(address);

@@ -17,6 +17,8 @@ final class Keys {
   static final Key ATTRIBUTES = Key.of("/Attribute");
   static final Address COMMIT_TIME = new Address(Records.GLOBAL, METADATA, Key.of("Commit Time"));
 
+  static final Address NOTE = new Address(Records.GLOBAL, METADATA, Key.of("Commit Note"));
+  static final Address PROPERTIES = new Address(Records.GLOBAL, METADATA, Key.of("Properties"));
   private static final Key LINK_ORDER = Key.of("/Link Creation Order");
   private static final Key LINK = Key.of("Link");
   private static final Key CHUNK = Key.of(new byte[1]);

@@ -134,6 +134,11 @@ public final class Marks {
     return next.equals(properties) ? this : new Marks(tags, retainFor, next);
   }
 
+  /** Returns these marks with the standing properties of others, for who stores the two apart. */
+  public Marks withPropertiesOf(Marks other) {
+    return new Marks(tags, retainFor, other.properties);
+  }
+
   /**
    * Checks a tag's name: 1 to {@value #MAX_TAG_BYTES} bytes of UTF-8 without control characters,
    * which could not be taken for an epoch's number or a command's option.

@@ -48,7 +48,8 @@ public final class Options {
               });
 
   /** All of these. Where a connector has an option of its own under the same key, that one wins. */
-  public static final List<Option<?>> COMMON = List.of(SYNC, RETAIN, RETAIN_FOR, WAIT, CACHE, REACH, LOCKING);
+  public static final List<Option<?>> COMMON =
+      List.of(SYNC, RETAIN, RETAIN_FOR, WAIT, CACHE, REACH, LOCKING);
 
   /**
    * Not one of the {@link #COMMON} options: a connector that keeps this promise lists it as its
@@ -63,6 +64,8 @@ public final class Options {
 
   /** Keeps the value of a later common option apart from that of a connector's with its key. */
   static String slotOf(Option<?> option) {
-    return option == LOCKING || option == RETAIN_FOR || option == WAIT ? "common " + option.key() : option.key();
+    return option == LOCKING || option == RETAIN_FOR || option == WAIT
+        ? "common " + option.key()
+        : option.key();
   }
 }

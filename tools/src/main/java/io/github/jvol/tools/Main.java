@@ -10,6 +10,8 @@ import io.github.jvol.tools.backend.DaosCommand;
 import io.github.jvol.tools.backend.TckCommand;
 import io.github.jvol.tools.change.CopyCommand;
 import io.github.jvol.tools.change.PruneCommand;
+import io.github.jvol.tools.change.RestoreCommand;
+import io.github.jvol.tools.change.TagCommand;
 import io.github.jvol.tools.cli.LogLines;
 import io.github.jvol.tools.cli.Subcommand;
 import io.github.jvol.tools.cli.Terminal;
@@ -68,6 +70,8 @@ public final class Main extends Subcommand {
     commands.put("copy", CopyCommand.class);
     commands.put("diff", DiffCommand.class);
     commands.put("epochs", EpochsCommand.class);
+    commands.put("tag", TagCommand.class);
+    commands.put("restore", RestoreCommand.class);
     commands.put("prune", PruneCommand.class);
     commands.put("concat", ConcatCommand.class);
     commands.put("add-key", AddKeyCommand.class);

@@ -8,6 +8,7 @@ import io.github.jvol.Location;
 import io.github.jvol.Progress;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.space.Shape;
@@ -44,6 +45,7 @@ public final class AddKey {
   private Form form = Form.SEQUENCE;
   private boolean replace;
   private Predicate<String> skipped = group -> false;
+  private CommitNote note = CommitNote.NONE;
   private Progress progress = Progress.NONE;
 
   private AddKey(List<String> index) {
@@ -78,6 +80,12 @@ public final class AddKey {
     return this;
   }
 
+  /** Gives the commit a message and properties. */
+  public AddKey note(CommitNote given) {
+    note = given;
+    return this;
+  }
+
   /** Reports the work's progress. A listener that throws cancels it. */
   public AddKey progress(Progress listener) {
     progress = listener;
@@ -94,6 +102,7 @@ public final class AddKey {
     try (JvolFile file = Jvol.edit(location)) {
       List<String> added = new ArrayList<>();
       file.update(
+          note,
           root -> {
             // No other commit can come now, and a snapshot lets all threads read at once.
             file.refresh();

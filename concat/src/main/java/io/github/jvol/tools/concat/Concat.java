@@ -4,6 +4,7 @@ import io.github.jvol.Location;
 import io.github.jvol.Progress;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.spi.Communicator;
 import io.github.jvol.spi.Resources;
 import java.time.Duration;
@@ -65,7 +66,8 @@ public final class Concat {
       StorageRules storage,
       boolean attributes,
       boolean cutStrings,
-      boolean dropKeys) {}
+      boolean dropKeys,
+      CommitNote note) {}
 
   private final List<Location> inputs;
   private @Nullable String key;
@@ -76,6 +78,7 @@ public final class Concat {
   private boolean cutStrings;
   private boolean dropKeys;
   private long buffer;
+  private CommitNote note = CommitNote.NONE;
   private Progress progress = Progress.NONE;
 
   private Concat(List<Location> inputs) {
@@ -174,6 +177,12 @@ public final class Concat {
     return bytes;
   }
 
+  /** Gives the commit a message and properties. */
+  public Concat note(CommitNote given) {
+    note = given;
+    return this;
+  }
+
   /**
    * Reports the run's progress; on rank 0, that of all ranks. A listener that throws cancels it.
    */
@@ -205,7 +214,7 @@ public final class Concat {
     }
     var storage = new StorageRules(level, contiguousBelow);
     var settings =
-        new Settings(inputs, output, append, key, storage, attributes, cutStrings, dropKeys);
+        new Settings(inputs, output, append, key, storage, attributes, cutStrings, dropKeys, note);
     long usual = Math.max(8, Resources.threads()) * (16L << 20);
     long budget = Math.min(buffer == 0 ? usual : buffer, WorkUnits.MAX_BYTES);
     return ranks.together(

@@ -51,11 +51,12 @@ final class RankRun {
     Inputs.checkDistinct(settings.inputs(), output);
     if (settings.append()) {
       try (JvolFile file = Jvol.edit(output)) {
-        return file.update(root -> work(root, takesChunks(file.capabilities())));
+        return file.update(settings.note(), root -> work(root, takesChunks(file.capabilities())));
       }
     }
     try (JvolFile file =
-        Jvol.create(output, root -> work(root, takesChunks(output.capabilities())))) {
+        Jvol.create(
+            output, settings.note(), root -> work(root, takesChunks(output.capabilities())))) {
       return file.epoch().number();
     }
   }

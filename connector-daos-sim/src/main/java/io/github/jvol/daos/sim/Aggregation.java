@@ -56,7 +56,8 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
     }
   }
 
-  private List<Long> touched(Sql sql) throws SQLException {
+  /** Returns the akeys that were written or punched. */
+  List<Long> touched(Sql sql) throws SQLException {
     Set<Long> akeys =
         new TreeSet<>(
             sql.numbers(
@@ -83,18 +84,26 @@ record Aggregation(long container, long after, long unmerged, long upTo) {
     return List.copyOf(akeys);
   }
 
+  List<ExtentVersion> versions(Sql sql, long akey) throws SQLException {
+    return sql.list(ExtentVersion::read, VERSIONS, akey, after, upTo);
+  }
+
+  /** Returns what the later epoch sees of an akey's versions. */
+  List<ExtentVersion.Part> seen(Sql sql, long akey, List<ExtentVersion> versions)
+      throws SQLException {
+    long punched = sql.number(PUNCHED, upTo, akey);
+    return ExtentVersion.visible(
+        versions.stream().filter(version -> version.epoch() >= punched).toList(), Extent.ALL);
+  }
+
   private void merge(Sql sql, long akey) throws SQLException {
     // A rival aggregation may have freed the akey's number for another container's use.
     if (sql.number("SELECT container FROM akey WHERE id = ?", akey) != container) {
       return;
     }
-    List<ExtentVersion> versions = sql.list(ExtentVersion::read, VERSIONS, akey, after, upTo);
-    long punched = sql.number(PUNCHED, upTo, akey);
+    List<ExtentVersion> versions = versions(sql, akey);
     Map<ExtentVersion, List<ExtentVersion.Part>> seen =
-        ExtentVersion.visible(
-                versions.stream().filter(version -> version.epoch() >= punched).toList(),
-                Extent.ALL)
-            .stream()
+        seen(sql, akey, versions).stream()
             .collect(Collectors.groupingBy(ExtentVersion.Part::version));
     // Hidden versions go first, since a trimmed one may take the place of one of them.
     for (ExtentVersion version : versions) {

@@ -12,6 +12,7 @@ import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.StaleException;
+import io.github.jvol.model.SpaceUse;
 import io.github.jvol.model.Text;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -266,6 +267,20 @@ final class SimulatedContainer implements Container {
         .sorted()
         .distinct()
         .toList();
+  }
+
+  @Override
+  public void listChanges(long earlier, long later, Consumer<Address> visitor) {
+    for (TargetDatabase target : targets.all()) {
+      read(earlier, target, reader -> reader.changesUpTo(later)).forEach(visitor);
+    }
+  }
+
+  @Override
+  public Optional<SpaceUse> space(long epoch) {
+    return targets.all().stream()
+        .map(target -> read(epoch, target, TargetReader::space))
+        .reduce((a, b) -> new SpaceUse(a.total() + b.total(), a.history() + b.history(), 0));
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.github.jvol.daos.store.Extent;
 import io.github.jvol.daos.store.Key;
 import io.github.jvol.daos.store.Written;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.model.SpaceUse;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -174,6 +175,43 @@ record TargetReader(TargetDatabase target, long container, long epoch) {
   List<Key> dkeys(long object, byte[] after) {
     return read(
         sql -> sql.list(row -> Key.of(row.getBytes(1)), DKEYS, container, epoch, object, after));
+  }
+
+  /** Returns the akeys that were written or punched after this epoch. */
+  List<Address> changesUpTo(long later) {
+    return read(
+        sql -> {
+          List<Address> addresses = new ArrayList<>();
+          for (long akey : new Aggregation(container, epoch, epoch + 1, later).touched(sql)) {
+            addresses.addAll(
+                sql.list(
+                    row ->
+                        new Address(
+                            row.getLong(1), Key.of(row.getBytes(2)), Key.of(row.getBytes(3))),
+                    "SELECT object, dkey, akey FROM akey WHERE id = ?",
+                    akey));
+          }
+          return addresses;
+        });
+  }
+
+  SpaceUse space() {
+    Aggregation all = new Aggregation(container, 0, 1, epoch);
+    return read(
+        sql -> {
+          long total = 0;
+          long seen = 0;
+          for (long akey : sql.numbers("SELECT id FROM akey WHERE container = ?", container)) {
+            List<ExtentVersion> versions = all.versions(sql, akey);
+            for (ExtentVersion version : versions) {
+              total += version.extent().count() * version.recordSize();
+            }
+            for (ExtentVersion.Part part : all.seen(sql, akey, versions)) {
+              seen += part.extent().count() * part.version().recordSize();
+            }
+          }
+          return new SpaceUse(total, total - seen, 0);
+        });
   }
 
   List<Long> objects() {

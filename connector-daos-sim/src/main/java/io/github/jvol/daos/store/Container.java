@@ -1,10 +1,13 @@
 package io.github.jvol.daos.store;
 
+import io.github.jvol.model.SpaceUse;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +91,30 @@ public interface Container extends AutoCloseable {
 
   /** Returns the objects that have records at an epoch, in ascending order. */
   List<Long> listObjects(long epoch);
+
+  /**
+   * Visits, once each, at least the akeys whose records differ between two readable epochs. The
+   * visitor may fetch and apply. By default these are all that either epoch has.
+   */
+  default void listChanges(long earlier, long later, Consumer<Address> visitor) {
+    Set<Address> all = new LinkedHashSet<>();
+    for (long epoch : new long[] {earlier, later}) {
+      for (long object : listObjects(epoch)) {
+        listDkeys(
+            epoch,
+            object,
+            dkey ->
+                listAkeys(epoch, object, dkey)
+                    .forEach(akey -> all.add(new Address(object, dkey, akey))));
+      }
+    }
+    all.forEach(visitor);
+  }
+
+  /** Returns the bytes of all records up to an epoch, with those that it hides as history. */
+  default Optional<SpaceUse> space(long epoch) {
+    return Optional.empty();
+  }
 
   /** Returns the epochs of this handle and its container. */
   EpochState query();

@@ -5,14 +5,17 @@ import io.github.jvol.connectors.objects.Field;
 import io.github.jvol.connectors.objects.RecordDraft;
 import io.github.jvol.connectors.objects.Records;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Epoch;
 import java.time.Instant;
+import java.util.Arrays;
 
 /** A transaction's records, from taking the writer's lock to moving the head. */
 final class EpochDraft extends TreeRecords implements RecordDraft {
   private final TreeDraft tree;
   private final HeadRecord base;
   private final CheckedStore.Lock lock;
+  private CommitNote note = CommitNote.NONE;
   private boolean mayBeCommitted;
   private boolean committed;
   private boolean closed;
@@ -48,13 +51,34 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
   }
 
   @Override
+  public void describe(CommitNote given) {
+    note = given;
+  }
+
+  /** Makes the records those of an old epoch. The count of objects stays, so no token is reused. */
+  void restore(Tree old, Tree newest) {
+    byte[] counter = key(GLOBAL, Field.LAST_OBJECT, new byte[0]);
+    TreeDifference.visit(
+        newest,
+        old,
+        (key, value) -> {
+          if (value == null) {
+            tree.remove(key);
+          } else if (!Arrays.equals(key, counter)) {
+            tree.put(key, old.bytesOf(value));
+          }
+        });
+  }
+
+  @Override
   public Records commit() {
+    HeadRecord next = base.next(note);
     HistoryKeys history = tree.history;
     // Times never run backwards, even if the clock does.
     long millis = Math.max(System.currentTimeMillis(), epoch().time().toEpochMilli());
-    Commit commit = tree.finish(Instant.ofEpochMilli(millis));
+    Commit commit = tree.finish(Instant.ofEpochMilli(millis), note);
     try {
-      history.advance(base.next());
+      history.advance(next);
     } catch (UnknownOutcomeException | Error e) {
       mayBeCommitted = true;
       throw e;

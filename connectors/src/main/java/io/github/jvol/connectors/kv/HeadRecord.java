@@ -1,5 +1,9 @@
 package io.github.jvol.connectors.kv;
 
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Marks;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param oldest the first epoch that can be read
  * @param swept the first epoch whose keys may still exist; below oldest until a prune has finished
+ * @param version of the file's format. It rises only when something is stored that needs it
  */
-record HeadRecord(UUID history, long newest, long oldest, long swept, long retention) {
+record HeadRecord(
+    UUID history, long newest, long oldest, long swept, long retention, int version, Marks marks) {
   static final String KEY = "jvol-head";
 
   static @Nullable HeadRecord read(CheckedStore backend) {
@@ -25,21 +31,26 @@ record HeadRecord(UUID history, long newest, long oldest, long swept, long reten
                     in.getLong(),
                     in.getLong(),
                     in.getLong(),
-                    in.getLong()));
+                    in.getLong(),
+                    SealedValue.versionOf(in),
+                    in.hasRemaining() ? Marks.read(new ByteReader(in)) : Marks.NONE));
   }
 
   void write(CheckedStore backend) {
+    byte[] tail = marks.equals(Marks.NONE) ? new byte[0] : marks.write(new ByteWriter()).toBytes();
     backend.put(
         KEY,
         SealedValue.seal(
-            48,
+            version,
+            48 + tail.length,
             out ->
                 out.putLong(history.getMostSignificantBits())
                     .putLong(history.getLeastSignificantBits())
                     .putLong(newest)
                     .putLong(oldest)
                     .putLong(swept)
-                    .putLong(retention)));
+                    .putLong(retention)
+                    .put(tail)));
   }
 
   /** Writes the head for good. Whatever it leads to has been synced. */
@@ -47,19 +58,30 @@ record HeadRecord(UUID history, long newest, long oldest, long swept, long reten
     backend.decide(() -> write(backend));
   }
 
-  HeadRecord next() {
-    return new HeadRecord(history, newest + 1, oldest, swept, retention);
+  /** Returns the head of a file that has no epoch yet. */
+  static HeadRecord before(UUID history) {
+    return new HeadRecord(history, -1, 0, 0, 0, SealedValue.VERSION, Marks.NONE);
+  }
+
+  HeadRecord next(CommitNote note) {
+    int needed = note.isEmpty() ? version : Math.max(version, 2);
+    return new HeadRecord(history, newest + 1, oldest, swept, retention, needed, marks.after(note));
+  }
+
+  HeadRecord marked(Marks others) {
+    int needed = others.equals(Marks.NONE) ? version : Math.max(version, 2);
+    return new HeadRecord(history, newest, oldest, swept, retention, needed, others);
   }
 
   HeadRecord pruned(long oldestKept) {
-    return new HeadRecord(history, newest, oldestKept, swept, retention);
+    return new HeadRecord(history, newest, oldestKept, swept, retention, version, marks);
   }
 
   HeadRecord allSwept() {
-    return new HeadRecord(history, newest, oldest, oldest, retention);
+    return new HeadRecord(history, newest, oldest, oldest, retention, version, marks);
   }
 
   HeadRecord retaining(long epochs) {
-    return new HeadRecord(history, newest, oldest, swept, epochs);
+    return new HeadRecord(history, newest, oldest, swept, epochs, version, marks);
   }
 }

@@ -3,6 +3,7 @@ package io.github.jvol.connectors.kv;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.spi.Resources;
 import java.nio.ByteBuffer;
@@ -130,6 +131,14 @@ final class HistoryKeys {
       throw new CorruptException("the key " + key + " is missing");
     }
     return value;
+  }
+
+  static void checkReadable(HeadRecord head, long epoch) {
+    if (epoch < 0 || epoch > head.newest()) {
+      throw new NotFoundException(
+          "there is no epoch " + epoch + "; the newest is " + head.newest());
+    }
+    checkKept(head, epoch);
   }
 
   static void checkKept(HeadRecord head, long epoch) {

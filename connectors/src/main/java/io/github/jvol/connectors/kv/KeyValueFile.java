@@ -2,7 +2,6 @@ package io.github.jvol.connectors.kv;
 
 import io.github.jvol.connectors.objects.ObjectModel;
 import io.github.jvol.error.BusyException;
-import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.model.Epoch;
@@ -11,9 +10,11 @@ import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -68,7 +69,7 @@ final class KeyValueFile implements Store {
   }
 
   private Store format() {
-    HeadRecord nothing = new HeadRecord(history.id, -1, 0, 0, 0);
+    HeadRecord nothing = HeadRecord.before(history.id);
     history.stage(nothing);
     histories.leavingOthers(
         () -> {
@@ -80,14 +81,14 @@ final class KeyValueFile implements Store {
     return this;
   }
 
-  private HeadRecord head() {
+  HeadRecord head() {
     HeadRecord head = history.head();
     retention = head.retention();
     return head;
   }
 
   /** Reads what the head leads to, and starts again if a prune elsewhere takes it away. */
-  private <T> T following(Function<HeadRecord, T> reader) {
+  <T> T following(Function<HeadRecord, T> reader) {
     while (true) {
       HeadRecord head = head();
       try {
@@ -112,12 +113,7 @@ final class KeyValueFile implements Store {
 
   @Override
   public StoreView view(long epoch) {
-    HeadRecord head = head();
-    if (epoch < 0 || epoch > head.newest()) {
-      throw new NotFoundException(
-          "there is no epoch " + epoch + "; the newest is " + head.newest());
-    }
-    HistoryKeys.checkKept(head, epoch);
+    HistoryKeys.checkReadable(head(), epoch);
     return viewOf(epoch);
   }
 
@@ -159,7 +155,7 @@ final class KeyValueFile implements Store {
   }
 
   /** A staged file is this handle's alone, and must not stand in the way of the one it replaces. */
-  private CheckedStore.Lock lockWriter() {
+  CheckedStore.Lock lockWriter() {
     if (!history.isStaged()) {
       head(); // A handle on a replaced file is stale, not busy.
       return histories.lockWriter();
@@ -171,7 +167,7 @@ final class KeyValueFile implements Store {
   }
 
   /** Finishes what earlier writers left undone, and returns the head. The caller is the writer. */
-  private HeadRecord recover() {
+  HeadRecord recover() {
     HeadRecord head = head();
     if (!history.isStaged()) {
       history.dropDeadDraft(head);
@@ -185,7 +181,7 @@ final class KeyValueFile implements Store {
   public void prune(long oldestKept) {
     try (CheckedStore.Lock lock = lockWriter()) {
       HeadRecord head = recover();
-      long oldest = Math.min(oldestKept, head.newest());
+      long oldest = Math.min(head.marks().spare(oldestKept), head.newest());
       if (oldest > head.oldest()) {
         HeadRecord pruned = head.pruned(oldest);
         history.advance(pruned);
@@ -205,6 +201,11 @@ final class KeyValueFile implements Store {
       history.advance(recover().retaining(epochs));
       retention = epochs;
     }
+  }
+
+  @Override
+  public Optional<Versions> versions() {
+    return Optional.of(new KeyValueVersions(this, history, objects));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.github.jvol.connectors.kv;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.UnsupportedException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -10,8 +11,11 @@ import java.util.zip.CRC32C;
 
 /** The frame of a value that no {@link Blob} points to: a mark, a version, the body, a checksum. */
 final class SealedValue {
-  /** Covers keys, nodes and the object model's records. */
-  static final int VERSION = 1;
+  /**
+   * The newest version. The head's covers keys, nodes and the object model's records. Version 2
+   * adds the file's marks and the commits' notes.
+   */
+  static final int VERSION = 2;
 
   private static final int MARK = 0x6a764b56; // "jvKV"
 
@@ -23,10 +27,15 @@ final class SealedValue {
     return (int) crc.getValue();
   }
 
-  static byte[] seal(int bodyBytes, Consumer<ByteBuffer> body) {
-    ByteBuffer out = ByteBuffer.allocate(bodyBytes + 12).putInt(MARK).putInt(VERSION);
+  static byte[] seal(int version, int bodyBytes, Consumer<ByteBuffer> body) {
+    ByteBuffer out = ByteBuffer.allocate(bodyBytes + 12).putInt(MARK).putInt(version);
     body.accept(out);
     return out.putInt(checksum(out.array(), out.position())).array();
+  }
+
+  /** Returns the version of the value that a body is being read from. */
+  static int versionOf(ByteBuffer body) {
+    return body.getInt(4);
   }
 
   static <T> T open(String key, byte[] value, Function<ByteBuffer, T> body) {
@@ -48,6 +57,8 @@ final class SealedValue {
     }
     try {
       return body.apply(in.limit(end));
+    } catch (InvalidException e) {
+      throw new CorruptException("the key " + key + " is malformed: " + e.reason(), e);
     } catch (BufferUnderflowException e) {
       throw new CorruptException("the key " + key + " is cut short", e);
     }

@@ -109,6 +109,18 @@ class Tree {
     return next != null && startsWith(next, prefix) ? next : null;
   }
 
+  /** Returns the size of all blobs of a stored node, with those below it. */
+  final long storedBytes(Blob child) {
+    TreeNode node = load(child);
+    long bytes = child.length();
+    for (int i = 0; i < node.size(); i++) {
+      if (node.value(i) instanceof Blob blob) {
+        bytes += node.leaf ? blob.length() : storedBytes(blob);
+      }
+    }
+    return bytes;
+  }
+
   private static boolean startsWith(byte[] key, byte[] prefix) {
     return key.length >= prefix.length
         && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);

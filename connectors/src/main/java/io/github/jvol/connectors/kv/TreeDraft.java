@@ -1,5 +1,6 @@
 package io.github.jvol.connectors.kv;
 
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.spi.MemoryShare;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -177,8 +178,8 @@ final class TreeDraft extends Tree {
   }
 
   /** Stores the rest of the tree and the epoch's record. The head does not lead to them yet. */
-  synchronized Commit finish(Instant time) {
-    Commit commit = new Commit(time, storeNodes(), freed, freedPages);
+  synchronized Commit finish(Instant time, CommitNote note) {
+    Commit commit = new Commit(time, storeNodes(), freed, freedPages, note);
     if (serials == 0) {
       markDraft();
     }

@@ -8,6 +8,7 @@ import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.ByteWriter;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
@@ -291,6 +292,11 @@ final class ObjectTransaction extends ObjectReader implements StoreTransaction {
           Optional.ofNullable(datasets.remove(dataset)).ifPresent(open -> open.writer().flush());
           return datasetRecord(dataset).stored();
         });
+  }
+
+  @Override
+  public void describe(CommitNote note) {
+    draft.describe(note);
   }
 
   @Override

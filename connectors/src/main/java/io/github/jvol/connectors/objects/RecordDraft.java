@@ -1,5 +1,7 @@
 package io.github.jvol.connectors.objects;
 
+import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Token;
 import io.github.jvol.spi.SharedWrites;
@@ -28,6 +30,11 @@ public interface RecordDraft extends Records, AutoCloseable {
    */
   default Optional<SharedWrites> share(Function<Token, DatasetInfo> release) {
     return Optional.empty();
+  }
+
+  /** Carries out {@link io.github.jvol.spi.StoreTransaction#describe}, if the file has versions. */
+  default void describe(CommitNote note) {
+    throw new UnsupportedException("the connector keeps no messages or properties");
   }
 
   /** Carries out {@link io.github.jvol.spi.StoreTransaction#commit}. */

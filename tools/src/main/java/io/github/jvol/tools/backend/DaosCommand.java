@@ -36,7 +36,11 @@ public final class DaosCommand extends Subcommand {
     try (JvolFile file = source.open();
         Pool pool = daos.connect(resolved.request(), false);
         Container container = pool.open(resolved.request().name(), Mode.READ_ONLY)) {
-      long epoch = (source.epoch == null ? file.epoch() : file.at(source.epoch).epoch()).number();
+      long epoch =
+          (source.epoch == null
+                  ? file.epoch()
+                  : file.at(SourceArgument.number(file, source.epoch)).epoch())
+              .number();
       printState(terminal, pool, container);
       terminal.println("at epoch " + epoch);
       for (long object : container.listObjects(epoch)) {

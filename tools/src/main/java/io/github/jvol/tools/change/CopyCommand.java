@@ -11,6 +11,7 @@ import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.spi.Filter;
+import io.github.jvol.tools.cli.MessageOption;
 import io.github.jvol.tools.cli.SourceArgument;
 import io.github.jvol.tools.cli.Subcommand;
 import io.github.jvol.tools.cli.Terminal;
@@ -59,6 +60,8 @@ public final class CopyCommand extends Subcommand {
       description = "A filter in place of the datasets' own. Repeat it, or say 'none'.")
   List<String> filters = new ArrayList<>();
 
+  @Mixin MessageOption message = new MessageOption();
+
   @Override
   public int run(Terminal terminal) {
     CopyOptions options = options();
@@ -84,13 +87,13 @@ public final class CopyCommand extends Subcommand {
         };
     if (to == null) {
       try {
-        Jvol.create(location, copying).close();
+        Jvol.create(location, message.note(), copying).close();
       } catch (AlreadyExistsException e) {
         throw new AlreadyExistsException(e.getMessage() + "; --to PATH copies into it", e);
       }
     } else {
       try (JvolFile file = Jvol.edit(location)) {
-        file.update(copying);
+        file.update(message.note(), copying);
       }
     }
     return DONE;

@@ -4,6 +4,8 @@ import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
+import io.github.jvol.Snapshot;
+import io.github.jvol.error.InvalidException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Parameters;
@@ -15,9 +17,9 @@ public final class SourceArgument {
 
   @CommandLine.Option(
       names = "--epoch",
-      paramLabel = "N",
+      paramLabel = "N|TAG",
       description = "Read that epoch, not the newest.")
-  public @Nullable Long epoch;
+  public @Nullable String epoch;
 
   public JvolFile open() {
     return Jvol.open(Location.ofArgument(location));
@@ -28,7 +30,21 @@ public final class SourceArgument {
     return root(file, epoch);
   }
 
-  public static Group root(JvolFile file, @Nullable Long epoch) {
-    return epoch == null ? file.root() : file.at(epoch).root();
+  public static Group root(JvolFile file, @Nullable String epoch) {
+    return epoch == null ? file.root() : file.at(number(file, epoch)).root();
+  }
+
+  /** Returns the epoch that a number or a tag names. No tag looks like a number. */
+  public static long number(JvolFile file, String epoch) {
+    if (!epoch.matches("[-+]?[0-9]+")) {
+      try (Snapshot tagged = file.at(epoch)) {
+        return tagged.epoch().number();
+      }
+    }
+    try {
+      return Long.parseLong(epoch);
+    } catch (NumberFormatException e) {
+      throw new InvalidException("there is no epoch " + epoch, e);
+    }
   }
 }

@@ -35,9 +35,9 @@ public final class DiffCommand extends Subcommand {
 
   @CommandLine.Option(
       names = "--other-epoch",
-      paramLabel = "M",
+      paramLabel = "M|TAG",
       description = "The epoch to compare it with (the newest).")
-  @Nullable Long otherEpoch;
+  @Nullable String otherEpoch;
 
   @Override
   public int run(Terminal terminal) {

@@ -3,6 +3,7 @@ package io.github.jvol.tools.join;
 import io.github.jvol.Location;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.tools.cli.MessageOption;
 import io.github.jvol.tools.cli.Subcommand;
 import io.github.jvol.tools.cli.Terminal;
 import io.github.jvol.tools.concat.AddKey;
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Add partition keys to a joined file, in one commit.")
@@ -38,6 +40,8 @@ public final class AddKeyCommand extends Subcommand {
   @CommandLine.Option(names = "-v", description = "List the new datasets.")
   boolean listing;
 
+  @Mixin MessageOption message = new MessageOption();
+
   private AddKey.Form form = AddKey.Form.SEQUENCE;
 
   @CommandLine.Option(
@@ -56,7 +60,7 @@ public final class AddKeyCommand extends Subcommand {
 
   @Override
   public int run(Terminal terminal) {
-    AddKey keys = AddKey.of(paths(index)).form(form).replace(force);
+    AddKey keys = AddKey.of(paths(index)).form(form).replace(force).note(message.note());
     if (skip != null) {
       keys.skip(BasicRegex.compile(skip).asPredicate());
     }

@@ -5,6 +5,7 @@ import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.mpi.MpiRanks;
 import io.github.jvol.spi.Communicator;
+import io.github.jvol.tools.cli.MessageOption;
 import io.github.jvol.tools.cli.Subcommand;
 import io.github.jvol.tools.cli.Terminal;
 import io.github.jvol.tools.concat.Concat;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Join files of one schema in one commit, on all cores and under mpiexec.")
@@ -103,6 +105,8 @@ public final class ConcatCommand extends Subcommand {
       description = "Likewise.")
   boolean[] tuning = {};
 
+  @Mixin MessageOption message = new MessageOption();
+
   /** Under mpiexec, rank 0 speaks for all: it hears of every failure. */
   private boolean speaks = true;
 
@@ -178,7 +182,8 @@ public final class ConcatCommand extends Subcommand {
             .append(append)
             .attributes(attributes)
             .cutStrings(cutStrings)
-            .dropKeys(dropKeys);
+            .dropKeys(dropKeys)
+            .note(message.note());
     if (contiguous) {
       concat.contiguous();
     }
