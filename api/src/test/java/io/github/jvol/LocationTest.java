@@ -68,7 +68,7 @@ class LocationTest extends MemoryFiles {
         () -> Jvol.open("memroy:x"));
     fails(
         InvalidException.class,
-        "no option 'snyc'; the known ones are cache, locking, log, reach, retain, sync",
+        "no option 'snyc'; the known ones are cache, locking, log, reach, retain, retain-for, sync, wait",
         () -> Jvol.open("trace:memory:x?snyc=true"));
     fails(
         InvalidException.class,

@@ -38,7 +38,7 @@ class FrozenFilesTest {
   }
 
   /** An archive is named after its connector and the version of its format. */
-  private static Location locate(Path archive, Path folder) {
+  static Location locate(Path archive, Path folder) {
     String connector = archive.getFileName().toString().replaceFirst("-\\d+\\.zip$", "");
     return switch (connector) {
       case "daos-sim" ->
@@ -50,15 +50,19 @@ class FrozenFilesTest {
     };
   }
 
-  @ParameterizedTest
-  @MethodSource("archives")
-  void everyEpochOpensAndTheFileCanGoOn(Path archive, @TempDir Path folder) throws IOException {
+  static void unpack(Path archive, Path folder) throws IOException {
     try (var zip = new ZipInputStream(Files.newInputStream(archive))) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
         Files.createDirectories(folder.resolve(entry.getName()).getParent());
         Files.copy(zip, folder.resolve(entry.getName()));
       }
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("archives")
+  void everyEpochOpensAndTheFileCanGoOn(Path archive, @TempDir Path folder) throws IOException {
+    unpack(archive, folder);
     try (JvolFile frozen = Jvol.edit(locate(archive, folder));
         JvolFile model = Jvol.replace("memory:frozen")) {
       History.COMMITS.forEach(model::update);

@@ -19,6 +19,8 @@ import java.util.Optional;
  * while it runs, and so raises a {@link io.github.jvol.error.BusyException} at once if there is
  * another. Each is as atomic and durable as a commit, and changes nothing if it fails, unless with
  * an {@link io.github.jvol.error.UnknownOutcomeException}. Only {@link #restore} makes an epoch.
+ *
+ * <p>Rules 27.1 to 27.11 and 27.14.
  */
 public interface Versions {
   /**
@@ -59,7 +61,8 @@ public interface Versions {
   /**
    * Commits a new epoch with just the content of a kept one, which may be the newest. Each object
    * has the token that it had then, so references hold. All epochs stay as they are, and so do the
-   * marks, but for {@link Marks#after} the note. It should store no more than what differs.
+   * marks, but for {@link Marks#after} the note. An object that was made later is not found. It
+   * should store no more than what differs.
    *
    * @return a view of the new epoch
    * @throws io.github.jvol.error.StaleException if the epoch has been pruned

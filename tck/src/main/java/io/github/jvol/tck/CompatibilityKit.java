@@ -27,6 +27,7 @@ import io.github.jvol.tck.rules.RepetitionRules;
 import io.github.jvol.tck.rules.SelectionRules;
 import io.github.jvol.tck.rules.SpecialNameRules;
 import io.github.jvol.tck.rules.ThreadRules;
+import io.github.jvol.tck.rules.VersionRules;
 import io.github.jvol.tck.rules.WideNumberRules;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -169,4 +170,7 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class Repetition extends RepetitionRules {}
+
+  @Nested
+  final class KeptVersions extends VersionRules {}
 }

@@ -3,7 +3,9 @@ package io.github.jvol.tck;
 import io.github.jvol.Location;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Options;
+import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.KitSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,11 +33,18 @@ public final class Subject {
    * Tests the connector of a location. The kit makes its files under that name as under a folder,
    * with the location's options, and deletes them.
    *
-   * @throws InvalidException if the location sets {@code retain}, which the rules set themselves
+   * @throws InvalidException if the location sets {@code retain}, {@code retain-for} or {@code
+   *     wait}, which the rules set themselves
    */
   public static Subject at(Location location) {
     if (location.options().containsKey(Options.RETAIN.key())) {
       throw new InvalidException(location + ": the kit sets retain itself, so leave it out");
+    }
+    for (Option<?> option : List.of(Options.RETAIN_FOR, Options.WAIT)) {
+      if (location.options().containsKey(option.key()) && Direct.isCommon(location, option)) {
+        throw new InvalidException(
+            location + ": the kit sets " + option.key() + " itself, so leave it out");
+      }
     }
     return new Subject(
         new KitSettings(

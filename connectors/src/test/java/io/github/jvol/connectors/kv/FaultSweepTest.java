@@ -10,14 +10,18 @@ import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
+import io.github.jvol.model.Marks;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,6 +65,64 @@ class FaultSweepTest {
   @Test
   void commit() {
     sweep(onFile(store -> Versions.commit(store, 4)), List.of(0, 1, 2, 3, 4));
+  }
+
+  @Test
+  void restoreAnEpoch() {
+    sweep(
+        onFile(store -> store.versions().orElseThrow().restore(1, CommitNote.NONE)),
+        List.of(0, 1, 2, 3, 1));
+  }
+
+  /** What a reader finds of a file beside its content. */
+  private static List<Object> versionsOf(Disk disk) {
+    try (Store store = disk.open(REQUEST, false)) {
+      var versions = store.versions().orElseThrow();
+      return List.of(
+          disk.values.get(HeadRecord.KEY)[7],
+          versions.marks(),
+          store.epochs().stream().map(epoch -> versions.note(epoch.number())).toList());
+    }
+  }
+
+  @Test
+  void theFirstTagOrNoteUpgradesInTheSameStep() {
+    CheckedStore backend = new CheckedStore(start, true, Secrets.NONE);
+    try (CheckedStore.Lock unused = backend.tryLock("test")) {
+      new HeadRecord(HeadRecord.read(backend).history(), 3, 0, 0, 0, 1, Marks.NONE).commit(backend);
+    }
+    CommitNote note = CommitNote.of("why").with("batch", "7");
+    List<Consumer<Store>> changes =
+        List.of(
+            store -> store.versions().orElseThrow().tag("good", 2),
+            store -> store.versions().orElseThrow().retainFor(Duration.ofDays(7)),
+            store -> store.versions().orElseThrow().restore(3, note),
+            store -> {
+              try (StoreTransaction tx = store.begin()) {
+                tx.describe(note);
+                tx.commit();
+              }
+            });
+    List<Object> before = versionsOf(start);
+    assertEquals((byte) 1, before.get(0));
+    for (Consumer<Store> change : changes) {
+      Disk clean = start.restart(null);
+      onFile(change).accept(clean);
+      long calls = clean.calls;
+      List<Object> after = versionsOf(clean);
+      assertEquals((byte) 2, after.get(0));
+      for (int trial = 0; trial < 4 * calls; trial++) {
+        Disk disk = start.restart(null);
+        disk.fail(trial / 4, trial % 2 == 0 ? 1 : Integer.MAX_VALUE, trial % 4 > 1);
+        JvolException failure = failureOf(onFile(change), disk);
+        List<Object> found = versionsOf(disk.restart(new Random(trial)));
+        assertTrue(
+            failure instanceof UnknownOutcomeException
+                ? found.equals(before) || found.equals(after)
+                : found.equals(failure == null ? after : before),
+            "trial " + trial + ", " + failure + ": " + found);
+      }
+    }
   }
 
   @Test

@@ -1,8 +1,11 @@
 package io.github.jvol.connectors.kv;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Marks;
 import io.github.jvol.spi.Secrets;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +29,7 @@ class TreeTest {
       CheckedStore backend = new CheckedStore(disk, false, Secrets.NONE);
       backend.tryLock("test");
       HistoryKeys history = new HistoryKeys(backend, UUID.randomUUID());
-      HeadRecord head = new HeadRecord(history.id, 0, 0, 0, 0);
+      HeadRecord head = HeadRecord.before(history.id).next(CommitNote.NONE);
       history.stage(head);
       List<Value> roots = new ArrayList<>();
       List<TreeMap<String, String>> models = new ArrayList<>();
@@ -52,13 +55,29 @@ class TreeTest {
             draft.remove(HEX.parseHex(model.isEmpty() ? "" : model.pollFirstEntry().getKey()));
           }
         }
-        root = draft.finish(Instant.EPOCH).root();
+        root = draft.finish(Instant.EPOCH, CommitNote.NONE).root();
         roots.add(root);
         models.add(new TreeMap<>(model));
       }
       HistoryKeys cold = new HistoryKeys(backend, history.id);
+      for (int from = 0; from < 12; from++) {
+        int to = random.nextInt(12);
+        Tree target = new Tree(cold, to, roots.get(to));
+        TreeMap<String, String> changed = new TreeMap<>(models.get(from));
+        TreeDifference.visit(
+            new Tree(cold, from, roots.get(from)),
+            target,
+            (key, value) -> {
+              String next = value == null ? null : HEX.formatHex(target.bytesOf(value));
+              assertNotEquals(changed.get(HEX.formatHex(key)), next);
+              changed.compute(HEX.formatHex(key), (same, old) -> next);
+            });
+        assertTrue(models.get(to).equals(changed), "seed " + seed + ", " + from + " to " + to);
+      }
       for (int epoch = 0; epoch < 12; epoch++) {
-        history.sweep(new HeadRecord(history.id, 11, epoch, Math.max(0, epoch - 1), 0));
+        history.sweep(
+            new HeadRecord(
+                history.id, 11, epoch, Math.max(0, epoch - 1), 0, head.version(), Marks.NONE));
         Tree tree = new Tree(cold, epoch, roots.get(epoch));
         for (String prefix : List.of("", "00", "7f")) {
           List<Map.Entry<String, String>> found = new ArrayList<>();

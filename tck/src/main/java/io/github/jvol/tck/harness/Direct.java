@@ -15,6 +15,7 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
+import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
@@ -37,6 +38,18 @@ public final class Direct {
   public static Store create(Location file, boolean replace) {
     Request.Inner top = file.resolveOutermost();
     return top.connector().create(top.request(), replace);
+  }
+
+  /** Tells whether no connector of a stack has an option of its own under a common one's key. */
+  public static boolean isCommon(Location file, Option<?> option) {
+    for (Request.Inner level = file.resolveOutermost(); ; level = level.request().inner()) {
+      Descriptor descriptor = level.connector().descriptor();
+      if (descriptor.options().stream().anyMatch(own -> own.key().equals(option.key()))) {
+        return false;
+      } else if (!descriptor.isStacking()) {
+        return true;
+      }
+    }
   }
 
   /** Commits changes. */

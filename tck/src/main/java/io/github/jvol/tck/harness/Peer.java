@@ -45,6 +45,8 @@ public final class Peer implements AutoCloseable {
     PRUNE,
     /** Commits generations until released, prunes now and then, and reports each commit. */
     CHURN,
+    /** Takes {@link Revisions#step steps} until released, and reports each commit. */
+    REVISE,
     /** Creates it with {@link PeerMain#BULK_MEBIBYTES} of data in one transaction. */
     BULK,
     /** Takes {@link StoreKeys#LOCK} in its key-value store, and holds it. */

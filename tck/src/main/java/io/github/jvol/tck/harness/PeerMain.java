@@ -32,6 +32,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 
 /** The second process. It obeys {@link Peer}, and ends when its input does. */
 public final class PeerMain {
@@ -107,7 +108,8 @@ public final class PeerMain {
               hold(Direct.create(file, true)),
               draft -> draft.createGroup(draft.root(), Name.of("staged")));
       case PRUNE -> writer.get().prune(1);
-      case CHURN -> churn(writer.get());
+      case CHURN -> churn(writer.get(), open -> open.update(Generations::advance));
+      case REVISE -> churn(writer.get(), Revisions::step);
       case BULK -> Jvol.create(file, PeerMain::writeBulk).close();
       case LOCK -> hold(StoreKeys.lock(hold(StoreKeys.open(file))));
       case OVERWRITE -> {
@@ -132,7 +134,7 @@ public final class PeerMain {
     return handle;
   }
 
-  private void churn(JvolFile file) {
+  private void churn(JvolFile file, ToLongFunction<JvolFile> commit) {
     AtomicBoolean released = new AtomicBoolean();
     Background<Boolean> commits =
         Background.run(
@@ -140,7 +142,7 @@ public final class PeerMain {
             () -> {
               try {
                 while (!released.get()) {
-                  long epoch = file.update(Generations::advance);
+                  long epoch = commit.applyAsLong(file);
                   say(COMMITTED, Long.toString(epoch));
                   if (epoch % 3 == 0) {
                     file.prune(2);

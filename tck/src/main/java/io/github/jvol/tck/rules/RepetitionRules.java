@@ -18,17 +18,25 @@ import io.github.jvol.Jvol;
 import io.github.jvol.Location;
 import io.github.jvol.Memory;
 import io.github.jvol.NamedType;
+import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.EncodedChunk;
+import io.github.jvol.model.Marks;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Store;
+import io.github.jvol.spi.Versions;
 import io.github.jvol.tck.harness.Direct;
+import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Section 26: calls that come many times, or twice with the same arguments. */
@@ -155,5 +163,27 @@ public abstract class RepetitionRules extends Topic {
     for (int i = 0; i < 300; i++) {
       root.createGroup("filler" + i);
     }
+  }
+
+  @Rule("26.8")
+  void fileTakesTheMostTags() {
+    Location file = generations(0);
+    Store store = store(file, true);
+    Versions versions = VersionRules.facet(store);
+    for (int epoch = 1; epoch <= 260; epoch++) {
+      CommitNote note = CommitNote.of("epoch " + epoch);
+      Direct.commit(store, draft -> draft.describe(note));
+    }
+    Generations.commit(edit(file), 1);
+    Map<String, Long> tags = new HashMap<>();
+    for (long i = 0; i < Marks.MAX_TAGS; i++) {
+      tags.put("t" + i, i % 262);
+      versions.tag("t" + i, i % 262);
+    }
+    assertThrows(InvalidException.class, () -> versions.tag("more", 1), "one tag too many");
+    assertEquals(tags, open(file).tags(), "the tags");
+    assertEquals("epoch 260", versions.note(260).message(), "a late note");
+    assertEquals(261, versions.epochAt(Instant.MAX).orElseThrow().number(), "the newest epoch");
+    Direct.read(versions.restore(261, CommitNote.NONE), root -> Generations.check(root, 1));
   }
 }

@@ -6,10 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.model.ByteReader;
+import io.github.jvol.model.ByteWriter;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Link;
+import io.github.jvol.model.Marks;
 import io.github.jvol.model.Name;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
@@ -26,6 +29,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,8 +74,6 @@ final class Anatomy {
           Connector.Recognition.class,
           PartWriter.class,
           SharedWrites.class,
-          io.github.jvol.spi.Versions.class,
-          io.github.jvol.model.CommitNote.class,
           Selection.class);
 
   final List<String> faults = new ArrayList<>();
@@ -112,6 +114,8 @@ final class Anatomy {
                 (Optional<Object> value) -> value.orElse(null),
                 (old, value) -> Optional.of(value)),
             spoilt(place, List.of(new Defect("empty", value -> Optional.empty()))));
+      } else if (generic.getRawType() == Map.class) {
+        return map(place, generic.getActualTypeArguments()[1]);
       } else if (generic.getRawType() == Consumer.class) {
         Passage each = of(place, item);
         return (visitor, trigger) ->
@@ -168,6 +172,13 @@ final class Anatomy {
           (old, value) -> OptionalLong.of((Long) value));
     } else if (type == Instant.class) {
       return spoilt(place, List.of(new Defect("zero", value -> Instant.EPOCH)));
+    } else if (type == Duration.class) {
+      return as(
+          of(place, long.class),
+          Duration::toMillis,
+          (old, value) -> Duration.ofMillis((Long) value));
+    } else if (type == Marks.class) {
+      return marks(place);
     } else if (type == UUID.class) {
       return spoilt(place, List.of(new Defect("zero", value -> new UUID(0, 0))));
     } else if (type == byte[].class) {
@@ -267,6 +278,41 @@ final class Anatomy {
           return items.equals(value) ? value : items;
         },
         spoilt(place, Defect.ofLists(pages)));
+  }
+
+  /** Passes a map from strings. */
+  private Passage map(String place, Type valueType) {
+    Passage keys = of(place + ".key", String.class);
+    Passage values = of(place + ".value", valueType);
+    return both(
+        (value, trigger) -> {
+          Map<Object, Object> entries = new LinkedHashMap<>();
+          ((Map<?, ?>) value)
+              .forEach(
+                  (key, one) -> entries.put(keys.apply(key, trigger), values.apply(one, trigger)));
+          return entries.equals(value) ? value : entries;
+        },
+        spoilt(place, List.of(Defect.ofMaps(0), Defect.ofMaps(1))));
+  }
+
+  @SuppressWarnings("unchecked")
+  private Passage marks(String place) {
+    Passage tags = map(place + ".tags", Long.class);
+    Passage age = of(place + ".retainFor", Duration.class);
+    Passage properties = map(place + ".properties", String.class);
+    return (value, trigger) -> {
+      Marks old = (Marks) value;
+      ByteWriter out = new ByteWriter();
+      out.list(
+          List.copyOf(((Map<String, Long>) tags.apply(old.tags(), trigger)).entrySet()),
+          tag -> out.text(tag.getKey()).number(tag.getValue()));
+      out.number(((Duration) age.apply(old.retainFor(), trigger)).toMillis());
+      out.list(
+          List.copyOf(
+              ((Map<String, String>) properties.apply(old.properties(), trigger)).entrySet()),
+          property -> out.text(property.getKey()).text(property.getValue()));
+      return Marks.read(new ByteReader(out.toBytes()));
+    };
   }
 
   private Passage fields(String place, Class<?> type) {

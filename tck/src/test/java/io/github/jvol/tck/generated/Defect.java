@@ -15,7 +15,9 @@ import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -46,6 +48,15 @@ record Defect(String name, UnaryOperator<Object> spoil) {
         Defect.<Long>of("16-bits", value -> (long) value.shortValue()),
         Defect.<Long>of("32-bits", value -> (long) value.intValue()),
         Defect.<Long>of("double", value -> (long) value.doubleValue()));
+  }
+
+  static Defect ofMaps(int cut) {
+    return Defect.<Map<Object, Object>>of(
+        "cut-" + cut,
+        map ->
+            map.entrySet().stream()
+                .limit(cut)
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
   }
 
   static List<Defect> ofChoices(Object... choices) {

@@ -5,6 +5,7 @@ import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.spi.Versions;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -25,7 +26,8 @@ import java.util.stream.Stream;
 /** Wraps the memory connector, and every handle that it gives out, in all faults of the SPI. */
 final class FaultyConnector {
   static final List<Class<?>> HANDLES =
-      List.of(Connector.class, Store.class, StoreView.class, StoreTransaction.class);
+      List.of(
+          Connector.class, Store.class, StoreView.class, StoreTransaction.class, Versions.class);
 
   /** How many calls a handle takes before it drops the rest. */
   private static final int[] BATCHES = {0, 1000};
@@ -115,6 +117,10 @@ final class FaultyConnector {
             result = callback.result.apply(result, trigger);
           }
           Class<?> returned = method.getReturnType();
+          if (result instanceof Optional<?> facet
+              && facet.orElse(null) instanceof Versions versions) {
+            return Optional.of(wrap(Versions.class, versions, trigger));
+          }
           return HANDLES.contains(returned) ? wrap(returned, result, trigger) : result;
         };
     return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler);

@@ -25,14 +25,15 @@ import picocli.CommandLine.Mixin;
     footer = {
       "",
       "A line is: NUMBER TIME [(TAG, ...)] [\"MESSAGE\"] [{\"PROPERTY\": \"VALUE\", ...}]",
-      "After the whole list, standard error says how much of the file is history and how much is free."
+      "On a terminal, a last line says how much of the file is history and free; elsewhere use --space."
     })
 public final class EpochsCommand extends Subcommand {
   @Mixin SourceArgument source = new SourceArgument();
 
   @CommandLine.Option(
       names = "--space",
-      description = "Print only the bytes in all, of history and free, as three lines of results.")
+      description =
+          "Print how many bytes the file has, and how many are history and free, not the list.")
   boolean spaceOnly;
 
   @Override
@@ -50,8 +51,10 @@ public final class EpochsCommand extends Subcommand {
         list(terminal, file, List.of(file.at(SourceArgument.number(file, source.epoch)).epoch()));
       } else {
         list(terminal, file, file.epochs());
-        terminal.flush();
-        file.space().map(EpochsCommand::describe).ifPresent(terminal::note);
+        if (terminal.isInteractive()) {
+          terminal.flush();
+          file.space().map(EpochsCommand::describe).ifPresent(terminal::note);
+        }
       }
     }
     return DONE;
