@@ -325,6 +325,14 @@ public abstract class VersionRules extends Topic {
     versions.ifPresent(facet -> assertEquals(Optional.of(last), facet.epochAt(Instant.MAX)));
     writer.prune(2);
     assertThrows(StaleException.class, () -> at.apply(epochs.get(7).time()), "a pruned epoch");
+    IntStream.range(0, 20).forEach(quick -> writer.update(nothing -> {}));
+    List<Epoch> kept = writer.epochs();
+    for (Epoch epoch : kept) {
+      assertEquals(
+          kept.stream().filter(other -> !other.time().isAfter(epoch.time())).reduce((a, b) -> b),
+          Optional.of(at.apply(epoch.time())),
+          "among commits that may share their time");
+    }
   }
 
   @Rule("27.10")
