@@ -1,5 +1,7 @@
 package io.github.jvol.codecs;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -11,16 +13,25 @@ final class LowBitsFirst {
   /** The bits that one load is sure to give, wherever in a byte it starts. */
   static final int WINDOW = 56;
 
-  private final ByteBuffer input;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final byte[] array;
+  private final int end;
+
+  /** In bits from the start of the array. */
   private long position;
 
+  @SuppressWarnings("ByteBufferBackingArray") // The offset is respected.
   LowBitsFirst(ByteBuffer input) {
-    this.input = input.slice().order(ByteOrder.LITTLE_ENDIAN);
+    array = input.array();
+    end = input.arrayOffset() + input.limit();
+    position = 8L * (input.arrayOffset() + input.position());
   }
 
   /** Returns the bits that are left; a negative number once too many were read. */
   long remaining() {
-    return 8L * input.limit() - position;
+    return 8L * end - position;
   }
 
   long position() {
@@ -45,14 +56,14 @@ final class LowBitsFirst {
   /** Returns the next {@link #WINDOW} bits or more, and stays before them. */
   long peek() {
     long at = position >>> 3;
-    return (at <= input.limit() - Long.BYTES ? input.getLong((int) at) : tail(at))
+    return (at <= end - Long.BYTES ? (long) WORDS.get(array, (int) at) : tail(at))
         >>> (position & 7);
   }
 
   private long tail(long from) {
     long word = 0;
-    for (long at = from; at < input.limit(); at++) {
-      word |= (input.get((int) at) & 0xFFL) << (8 * (at - from));
+    for (long at = from; at < end; at++) {
+      word |= (array[(int) at] & 0xFFL) << (8 * (at - from));
     }
     return word;
   }

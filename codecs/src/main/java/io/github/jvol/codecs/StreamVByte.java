@@ -11,6 +11,9 @@ enum StreamVByte {
   BYTES(8, 16, 24, 32),
   HALF_BYTES(0, 4, 8, 16);
 
+  /** Short loops over so many integers are faster than one that does everything. */
+  private static final int BATCH = 1024;
+
   /** The bits for each key, in a byte each. */
   private final int lengths;
 
@@ -28,7 +31,7 @@ enum StreamVByte {
   }
 
   /**
-   * Fills the output with integers of a size.
+   * Fills the output, from its position 0, with integers of a size.
    *
    * @param differences whether each is coded as its step from the one before, with the sign last
    */
@@ -40,19 +43,39 @@ enum StreamVByte {
       throw new BufferUnderflowException();
     }
     LowBitsFirst data = new LowBitsFirst(input.position(keys + keyBytes(count)));
-    int value = 0;
-    for (int i = 0; i < count; i++) {
-      int key = input.get(keys + (i >> 2)) >> (2 * (i & 3)) & 3;
-      int coded = (int) data.read(lengths >> (8 * key) & 0xFF);
-      value = differences ? value + ((coded >>> 1) ^ -(coded & 1)) : coded;
-      switch (size) {
-        case 1 -> output.put((byte) value);
-        case 2 -> output.putShort((short) value);
-        default -> output.putInt(value);
+    int[] batch = new int[BATCH];
+    int last = 0;
+    for (int first = 0; first < count; first += BATCH) {
+      int n = Math.min(BATCH, count - first);
+      unpack(input.slice(keys + first / 4, keyBytes(n)), data, batch, n);
+      for (int i = 0; differences && i < n; i++) {
+        last += (batch[i] >>> 1) ^ -(batch[i] & 1);
+        batch[i] = last;
       }
+      narrow(batch, n, size, output.slice(first * size, n * size).order(output.order()));
     }
     if (data.remaining() < 0 || data.remaining() >= Byte.SIZE) {
       throw new DataFormatException("its integers do not end where it does");
+    }
+  }
+
+  private void unpack(ByteBuffer keys, LowBitsFirst data, int[] values, int count) {
+    int four = 0;
+    for (int i = 0; i < count; i++, four >>= 2) {
+      if (i % 4 == 0) {
+        four = keys.get(i / 4);
+      }
+      values[i] = (int) data.read(lengths >> (8 * (four & 3)) & 0xFF);
+    }
+  }
+
+  private static void narrow(int[] values, int count, int size, ByteBuffer output) {
+    for (int i = 0; i < count; i++) {
+      switch (size) {
+        case 1 -> output.put(i, (byte) values[i]);
+        case 2 -> output.putShort(2 * i, (short) values[i]);
+        default -> output.putInt(4 * i, values[i]);
+      }
     }
   }
 }

@@ -47,7 +47,7 @@ public final class VbzFilter extends ReadOnlyFilter {
     StreamVByte code = version == 1 && size == 1 ? StreamVByte.HALF_BYTES : StreamVByte.BYTES;
     ByteBuffer coded = framed ? unframe(input, call.allocate(frameBytes(input, count))) : input;
     code.decode(coded, size, spec.parameter(2, 0) != 0, output);
-    return output.flip();
+    return output;
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // The offset is respected.
