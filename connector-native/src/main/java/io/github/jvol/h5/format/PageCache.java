@@ -1,12 +1,14 @@
 package io.github.jvol.h5.format;
 
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the many small reads of metadata into few large ones. Each page has one place in the table,
- * so that a look-up needs no lock; two threads may now and then load the same page.
+ * so that a look-up needs no lock; two threads may now and then load the same page. The table is
+ * softly held, because a program may keep any number of views open.
  */
 final class PageCache implements Image {
   private static final int PAGE_BYTES = 16 << 10;
@@ -17,12 +19,12 @@ final class PageCache implements Image {
 
   private final Image image;
   private final long size;
-  private final AtomicReferenceArray<@Nullable Page> pages;
+  private volatile SoftReference<@Nullable AtomicReferenceArray<@Nullable Page>> held =
+      new SoftReference<>(null);
 
   PageCache(Image image) {
     this.image = image;
     size = image.size();
-    pages = new AtomicReferenceArray<>((int) Math.min(PAGES, size / PAGE_BYTES + 1));
   }
 
   @Override
@@ -46,6 +48,11 @@ final class PageCache implements Image {
   }
 
   private byte[] page(long number) {
+    AtomicReferenceArray<@Nullable Page> pages = held.get();
+    if (pages == null) {
+      pages = new AtomicReferenceArray<>((int) Math.min(PAGES, size / PAGE_BYTES + 1));
+      held = new SoftReference<>(pages);
+    }
     int place = (int) (number % pages.length());
     Page page = pages.getAcquire(place);
     if (page == null || page.number() != number) {
