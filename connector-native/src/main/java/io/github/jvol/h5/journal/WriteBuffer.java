@@ -14,6 +14,7 @@ final class WriteBuffer {
   private static final int MAX_WAITING_WRITE = 16 << 10;
   private static final int MAX_WAITING_BYTES = 4 << 20;
   private static final int MAX_GAP = 4096;
+  private static final ByteBuffer NONE = Buffers.allocate(0);
 
   private final Storage storage;
   private final Runnable beforeFirstWrite;
@@ -21,8 +22,8 @@ final class WriteBuffer {
   private final Extents waiting = new Extents();
   private final @Nullable Extents written;
   private final MemoryShare budget = new MemoryShare();
-  private ByteBuffer bytes = Buffers.allocate(0);
-  private ByteBuffer run = Buffers.allocate(0);
+  private ByteBuffer bytes = NONE;
+  private ByteBuffer run = NONE;
   private final long firstEnd;
   private long runStart;
   private long end;
@@ -84,12 +85,15 @@ final class WriteBuffer {
         written.add(position, length);
       }
       if (length <= MAX_WAITING_WRITE) {
-        if (bytes.position() + length > Math.min(MAX_WAITING_BYTES, budget.limit() / 4)) {
-          flush();
+        if (bytes.position() + length > allowance()) {
+          writeWaiting();
+          if (bytes.capacity() > 2 * allowance()) {
+            dropBuffers();
+          }
         }
         waiting.put(position, length, bytes.position());
         bytes = Buffers.withRoom(bytes, length).put(from);
-        budget.hold(bytes.capacity());
+        budget.hold((long) bytes.capacity() + run.capacity());
         return;
       }
       start();
@@ -97,6 +101,10 @@ final class WriteBuffer {
       end = Math.max(end, position + length);
     }
     storage.write(position, from);
+  }
+
+  private long allowance() {
+    return Math.min(MAX_WAITING_BYTES, budget.limit() / 4);
   }
 
   synchronized void discard(long position, long length) {
@@ -130,7 +138,18 @@ final class WriteBuffer {
     Buffers.fillWithZeros(window);
   }
 
+  /** Writes what waits. A kept editor holds on to its last transaction, so the buffers go too. */
   synchronized void flush() {
+    writeWaiting();
+    dropBuffers();
+  }
+
+  private void dropBuffers() {
+    bytes = run = NONE;
+    budget.hold(0);
+  }
+
+  private void writeWaiting() {
     start();
     waiting.forEach(
         (position, length, source) -> {
@@ -157,7 +176,6 @@ final class WriteBuffer {
     writeRun();
     waiting.clear();
     bytes.clear();
-    budget.hold(0);
   }
 
   private void writeRun() {
