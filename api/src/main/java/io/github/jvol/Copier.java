@@ -16,6 +16,7 @@ import io.github.jvol.model.Reference;
 import io.github.jvol.model.Slot;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.type.Datatype;
@@ -61,7 +62,13 @@ final class Copier {
 
   private final Set<Token> started = new HashSet<>();
   private final List<JvolException> refusals = new ArrayList<>();
+  private final CopyLosses losses;
+  private final DetailsCopy details;
+  private final VirtualCopy virtual;
   private long lostReferences;
+
+  /** Where the source's copy is made. */
+  private String destination = "/";
 
   Copier(Node source, Scope target, CopyOptions options) {
     this.source = source;
@@ -70,6 +77,9 @@ final class Copier {
     meter = new ProgressMeter(options.progress());
     sameFile = target.sharesTokensWith(Handle.of(source).scope);
     scales = new ScaleCopy(source, target, objects.keySet(), sameFile);
+    losses = new CopyLosses(options);
+    details = new DetailsCopy(source, target, options, losses);
+    virtual = new VirtualCopy(source, sameFile);
     survey();
   }
 
@@ -82,6 +92,7 @@ final class Copier {
       Node node = waiting.remove();
       budget.charge(node);
       check(node::path, () -> survey(node, waiting));
+      details.survey(node);
       if (!target.takesAnyAttribute()) {
         surveyAttributes(node);
       }
@@ -89,6 +100,8 @@ final class Copier {
     if (!refusals.isEmpty()) {
       throw refusals.size() == 1 ? refusals.get(0) : listed(refusals);
     }
+    details.surveyUserBlock();
+    losses.check();
   }
 
   /** Goes on past what the target cannot hold, so that the user learns of all of it at once. */
@@ -133,7 +146,12 @@ final class Copier {
   private void survey(Node node, Deque<Node> waiting) {
     if (node instanceof Dataset dataset) {
       meter.expect(dataset);
-      datasets.put(dataset.token(), new DatasetCopy(dataset, target, options));
+      DatasetCopy copy = new DatasetCopy(dataset, target, options);
+      datasets.put(dataset.token(), copy);
+      copy.survey(losses);
+      if (copy.isVirtual()) {
+        virtual.moved(dataset, destination);
+      }
     } else if (node instanceof NamedType named) {
       target.require(Capability.NAMED_TYPES);
       target.require(named.type());
@@ -158,6 +176,7 @@ final class Copier {
 
   Node copyTo(Handle group, String path) {
     Place place = PathResolver.vacant(group, path);
+    destination = place.path();
     // From here on a failure, also one of the source, would leave half a copy.
     Handle copy =
         place
@@ -183,6 +202,10 @@ final class Copier {
       }
     }
     boolean empty = present.isEmpty() && group.attributes().names().isEmpty();
+    destination = group.path();
+    if (!empty) {
+      details.merge();
+    }
     group.handle.apply(
         transaction -> {
           copies.put(source.token(), group.handle);
@@ -204,12 +227,18 @@ final class Copier {
     for (Node node : objects.values()) {
       Handle copy = copyOf(node.token());
       copyAttributes(node, copy);
+      details.put(node, copy, this::translate);
       DatasetCopy data = datasets.get(node.token());
       if (data != null) {
         data.copyValues(new Dataset(copy), this::translate, meter);
       }
     }
     scales.finish(objects, copies);
+    datasets.forEach((token, data) -> data.inspect(new Dataset(copyOf(token)), losses));
+    if (lostReferences > 0 && options.isExact()) {
+      losses.note(lostReferences + " references to objects that no link leads to", source);
+    }
+    losses.report(target.file);
     if (lostReferences > 0) {
       target.file.log(
           System.Logger.Level.WARNING,
@@ -248,10 +277,18 @@ final class Copier {
       if (type != null) {
         needed.accept(type);
       }
+      DatasetCopy data = Objects.requireNonNull(datasets.get(node.token()));
       DatasetInfo info =
-          Objects.requireNonNull(datasets.get(node.token()))
-              .info(fill -> translate(fill, needed), namedType(type, dataset.type()));
-      token = target.change(place.path(), same -> same.createDataset(parent, place.name(), info));
+          data.info(fill -> translate(fill, needed), namedType(node, type, dataset.type()));
+      List<VirtualMapping> mappings =
+          data.isVirtual() ? virtual.moved(dataset, destination) : List.of();
+      token =
+          target.change(
+              place.path(),
+              same ->
+                  data.isVirtual()
+                      ? same.createVirtual(parent, place.name(), info, mappings)
+                      : same.createDataset(parent, place.name(), info));
     } else if (node instanceof NamedType named) {
       token = transaction.createNamedType(parent, place.name(), named.type());
     } else {
@@ -291,13 +328,21 @@ final class Copier {
       Datatype type = data.values().type();
       AttributeData translated =
           new AttributeData(
-              data.shape(), translate(data.values()), namedType(data.namedType(), type));
+              data.shape(), translate(data.values()), namedType(node, data.namedType(), type));
       copy.apply(transaction -> transaction.putAttribute(copy.token, name, translated));
     }
   }
 
   /** Returns the named type for a copy to use. Without one, the copy has the type as its own. */
-  private @Nullable Token namedType(@Nullable Token original, Datatype type) {
+  private @Nullable Token namedType(Node user, @Nullable Token original, Datatype type) {
+    Token usable = usable(original, type);
+    if (original != null && usable == null) {
+      losses.note("the sharing of a named type that no copied link leads to", user);
+    }
+    return usable;
+  }
+
+  private @Nullable Token usable(@Nullable Token original, Datatype type) {
     if (original == null || copies.containsKey(original)) {
       return original == null ? null : copyOf(original).token;
     }

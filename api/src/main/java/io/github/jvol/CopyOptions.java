@@ -5,30 +5,42 @@ import io.github.jvol.model.FilterSpec;
 import io.github.jvol.space.Shape;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a copy stores its datasets. Each method returns a changed copy.
  *
  * <p>By default a copy keeps types, shapes, layouts, chunks, filters, fill values, links,
- * attributes and creation order. References point at the copies; one that leads out of what is
- * copied to another file becomes null. Virtual and externally stored data become ordinary data, and
- * a filter that can only be read is left out, unless it {@linkplain
- * io.github.jvol.spi.Filter#survivesCopy asks to stay}. Chunks under a filter that is not installed
- * are copied as they are.
+ * attributes, creation order and {@linkplain io.github.jvol.model.Detail details}. References point
+ * at the copies; one that leads out of what is copied to another file becomes null. Virtual and
+ * externally stored data become ordinary data, and a filter that can only be read is left out,
+ * unless it {@linkplain io.github.jvol.spi.Filter#survivesCopy asks to stay}. Chunks under a filter
+ * that is not installed are copied as they are. Whatever a copy does not keep gets a logged
+ * warning.
  */
 public final class CopyOptions {
-  private static final CopyOptions DEFAULTS = new CopyOptions(null, null, Progress.NONE);
+  private static final CopyOptions DEFAULTS = new CopyOptions();
 
-  private final @Nullable Shape chunk;
-  private final @Nullable List<FilterSpec> filters;
-  private final Progress progress;
+  private @Nullable Shape chunk;
+  private @Nullable List<FilterSpec> filters;
+  private Progress progress = Progress.NONE;
+  private boolean keepsVirtual;
+  private boolean fillsMissing;
+  private boolean exact;
 
-  private CopyOptions(
-      @Nullable Shape chunk, @Nullable List<FilterSpec> filters, Progress progress) {
-    this.chunk = chunk;
-    this.filters = filters;
-    this.progress = progress;
+  private CopyOptions() {}
+
+  private CopyOptions with(Consumer<CopyOptions> change) {
+    CopyOptions copy = new CopyOptions();
+    copy.chunk = chunk;
+    copy.filters = filters;
+    copy.progress = progress;
+    copy.keepsVirtual = keepsVirtual;
+    copy.fillsMissing = fillsMissing;
+    copy.exact = exact;
+    change.accept(copy);
+    return copy;
   }
 
   /** Returns the options that change nothing. */
@@ -42,7 +54,7 @@ public final class CopyOptions {
     if (dims.length == 0 || shape.count() == 0) {
       throw new InvalidException("a chunk has positive dimensions, not " + Arrays.toString(dims));
     }
-    return new CopyOptions(shape, filters, progress);
+    return with(options -> options.chunk = shape);
   }
 
   /**
@@ -50,12 +62,45 @@ public final class CopyOptions {
    * removes all filters. {@link Plugins#filters} finds filters by name.
    */
   public CopyOptions filters(List<FilterSpec> pipeline) {
-    return new CopyOptions(chunk, List.copyOf(pipeline), progress);
+    return with(options -> options.filters = List.copyOf(pipeline));
   }
 
   /** Reports the copy's progress. */
   public CopyOptions progress(Progress listener) {
-    return new CopyOptions(chunk, filters, listener);
+    return with(options -> options.progress = listener);
+  }
+
+  /**
+   * Copies a virtual dataset's mappings instead of its values. The names of other files stay as
+   * they are. A source in the dataset's own file must be copied with it, or be in the target's.
+   */
+  public CopyOptions keepVirtual() {
+    return with(options -> options.keepsVirtual = true);
+  }
+
+  /**
+   * Stores the fill value for a virtual dataset's {@linkplain Dataset#missingSources missing
+   * sources}. Otherwise they fail the copy with a {@link io.github.jvol.error.NotFoundException}.
+   */
+  public CopyOptions fillMissing() {
+    return with(options -> options.fillsMissing = true);
+  }
+
+  /** Refuses, instead of warning of, whatever would not be kept. */
+  CopyOptions exactly() {
+    return keepVirtual().with(options -> options.exact = true);
+  }
+
+  boolean keepsVirtual() {
+    return keepsVirtual;
+  }
+
+  boolean fillsMissing() {
+    return fillsMissing;
+  }
+
+  boolean isExact() {
+    return exact;
   }
 
   @Nullable Shape chunk() {

@@ -14,6 +14,7 @@ import io.github.jvol.model.Layout;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Reference;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
@@ -82,6 +83,30 @@ public final class Dataset extends Values implements Node {
   @Override
   @Nullable Shape chunkShape() {
     return info().chunk();
+  }
+
+  /** Returns a virtual dataset's mappings in their order, and for any other none. */
+  public List<VirtualMapping> mappings() {
+    return handle.read(
+        view -> {
+          if (info().layout() != Layout.VIRTUAL) {
+            return List.of();
+          }
+          handle.scope.require(Capability.VIRTUAL_DATASETS);
+          return List.copyOf(view.mappings(handle.token));
+        });
+  }
+
+  /**
+   * Names the sources that are missing now, and whose elements inside a virtual dataset's extent
+   * therefore read as the fill value. The names are for people to read.
+   */
+  public List<String> missingSources() {
+    return handle.read(
+        view ->
+            info().layout() == Layout.VIRTUAL
+                ? List.copyOf(view.missingSources(handle.token))
+                : List.of());
   }
 
   /** Returns the filters, in the order of writing. */

@@ -42,23 +42,33 @@ final class DatasetCopy {
    */
   private final boolean trimsEdges;
 
+  private final CopyOptions options;
+
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
+    this.options = options;
     this.source = source;
     from = source.info();
     target.require(from.type(), from.shape());
     Filters installed = target.file.target().request().filters();
     decodable = from.filters().stream().allMatch(step -> installed.find(step.id()).isPresent());
     List<FilterSpec> wanted = options.filters();
-    if (from.shape().rank() == 0) {
+    boolean mapped = from.layout() == Layout.VIRTUAL && options.keepsVirtual();
+    if (mapped) {
+      target.require(Capability.VIRTUAL_DATASETS);
+    }
+    if (from.shape().rank() == 0 || mapped) {
       wanted = List.of();
+    } else if (options.isExact()) {
+      wanted = from.filters();
     } else if (wanted == null) {
       wanted = decodable ? keptFilters(installed, options, target) : from.filters();
     }
-    chunk = chooseChunk(options.chunk(), !wanted.isEmpty());
+    chunk = mapped ? null : chooseChunk(options.chunk(), !wanted.isEmpty());
     boolean compact =
         from.layout() == Layout.COMPACT
             && from.shape().count() * from.type().size() <= DatasetSpec.MAX_COMPACT_BYTES;
-    layout = chunk != null ? Layout.CHUNKED : compact ? Layout.COMPACT : Layout.CONTIGUOUS;
+    Layout flat = mapped ? Layout.VIRTUAL : compact ? Layout.COMPACT : Layout.CONTIGUOUS;
+    layout = chunk != null ? Layout.CHUNKED : flat;
     encoded = wanted.equals(from.filters()) && canMoveChunks(chunk, target);
     trimsEdges =
         encoded
@@ -113,6 +123,44 @@ final class DatasetCopy {
         : null;
   }
 
+  /** Tells whether the copy has mappings instead of values. */
+  boolean isVirtual() {
+    return layout == Layout.VIRTUAL;
+  }
+
+  /** Checks the sources, and notes what the copy will store in another way, unasked. */
+  void survey(CopyLosses losses) {
+    checkSources();
+    if (from.layout() == Layout.VIRTUAL && !isVirtual()) {
+      losses.note("the mappings of a virtual dataset, whose values are stored instead", source);
+    } else if (from.layout() == Layout.EXTERNAL) {
+      losses.note("the external storage of a dataset", source);
+    } else if (from.layout() == Layout.COMPACT && layout == Layout.CONTIGUOUS) {
+      losses.note("the compact layout of over 65,000 bytes", source);
+    } else if (options.filters() == null && filters.size() < from.filters().size()) {
+      losses.note("a filter that cannot be written", source);
+    }
+  }
+
+  private void checkSources() {
+    if (from.layout() == Layout.VIRTUAL && !isVirtual() && !options.fillsMissing()) {
+      VirtualCopy.requireSources(source);
+    }
+  }
+
+  /** Notes what only the finished copy shows. */
+  void inspect(Dataset copy, CopyLosses losses) {
+    if (isVirtual()) {
+      if (!options.isExact() && !VirtualCopy.findsAsMuch(source, copy)) {
+        losses.note(
+            "sources of a virtual dataset, which it does not find from its new place", source);
+      }
+    } else if (options.isExact()
+        && !(copy.layout() == layout && copy.filters().equals(from.filters()))) {
+      losses.note("the layout or the filters' parameters of a dataset", source);
+    }
+  }
+
   private boolean listsChunks() {
     return from.chunk() != null && source.handle.scope.can(Capability.ENCODED_CHUNKS);
   }
@@ -132,9 +180,7 @@ final class DatasetCopy {
   void copyValues(Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
     if (encoded) {
       batches(source.storedChunks()).forEachOrdered(batch -> copyEncoded(batch, target, meter));
-    } else if (from.layout() == Layout.VIRTUAL
-        || from.layout() == Layout.EXTERNAL
-        || source.storedBytes().orElse(1) > 0) {
+    } else if (hasValues()) {
       blocks()
           .map(block -> block.within(from.shape()))
           .forEachOrdered(
@@ -145,7 +191,14 @@ final class DatasetCopy {
                       List.of(source, target),
                       () -> copyBlock(block, target, translation, meter)));
     }
+    checkSources(); // One may have gone since the survey.
     meter.finish(source);
+  }
+
+  private boolean hasValues() {
+    return from.layout() == Layout.VIRTUAL
+        ? !isVirtual()
+        : from.layout() == Layout.EXTERNAL || source.storedBytes().orElse(1) > 0;
   }
 
   private void copyBlock(

@@ -5,7 +5,9 @@ import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Filters;
 import io.github.jvol.type.Datatype;
 import java.util.Arrays;
@@ -39,6 +41,7 @@ public final class DatasetSpec {
   private @Nullable Shape chunk;
   private List<FilterChoice> filters = List.of();
   private @Nullable Memory fill;
+  private List<VirtualMapping> mappings = List.of();
 
   private DatasetSpec(Datatype type, Shape shape) {
     this.type = type;
@@ -72,6 +75,7 @@ public final class DatasetSpec {
     copy.chunk = chunk;
     copy.filters = filters;
     copy.fill = fill;
+    copy.mappings = mappings;
     change.accept(copy);
     return copy;
   }
@@ -112,6 +116,23 @@ public final class DatasetSpec {
   /** Stores the elements with the dataset's metadata; for at most {@link #MAX_COMPACT_BYTES}. */
   public DatasetSpec compact() {
     return with(spec -> spec.layout = Layout.COMPACT);
+  }
+
+  /**
+   * Takes the elements from other datasets, which need not exist yet. Where mappings overlap the
+   * later one counts, and what none supplies reads as the fill value.
+   */
+  public DatasetSpec virtual(List<VirtualMapping> all) {
+    return with(
+        spec -> {
+          spec.layout = Layout.VIRTUAL;
+          spec.mappings = List.copyOf(all);
+        });
+  }
+
+  /** See {@link #virtual(List)}. */
+  public DatasetSpec virtual(VirtualMapping... all) {
+    return virtual(List.of(all));
   }
 
   /** Adds the shuffle filter, which helps a compressor that follows it. */
@@ -163,6 +184,7 @@ public final class DatasetSpec {
     String text = shape + " " + type;
     text += layout == null ? "" : ", " + layout;
     text += chunk == null ? "" : " " + chunk;
+    text += mappings.isEmpty() ? "" : " " + mappings;
     for (FilterChoice step : filters) {
       FilterSpec spec = step.spec(installed);
       text += ", filter " + spec.id() + " " + spec.parameters();
@@ -180,7 +202,13 @@ public final class DatasetSpec {
     Scope scope = group.scope;
     scope.require(type, shape);
     checkSize(type, shape);
-    boolean needsChunks = shape.canGrow() || !filters.isEmpty();
+    boolean virtual = layout == Layout.VIRTUAL;
+    if (virtual ? !filters.isEmpty() || chunk != null : !mappings.isEmpty()) {
+      throw new InvalidException("a virtual dataset has no chunks, filters or storage of its own");
+    } else if (virtual) {
+      scope.require(Capability.VIRTUAL_DATASETS);
+    }
+    boolean needsChunks = !virtual && (shape.canGrow() || !filters.isEmpty());
     Layout chosen = layout != null ? layout : needsChunks ? Layout.CHUNKED : Layout.CONTIGUOUS;
     if (needsChunks && chosen != Layout.CHUNKED) {
       throw new InvalidException("a " + chosen + " dataset cannot grow or have filters");
@@ -205,6 +233,10 @@ public final class DatasetSpec {
     }
     return new DatasetInfo(
         type, shape, chosen, tile, steps, value, namedType == null ? null : group.adopt(namedType));
+  }
+
+  List<VirtualMapping> checkedMappings() {
+    return VirtualMappings.checked(mappings, shape);
   }
 
   static void checkSize(Datatype type, Shape shape) {

@@ -6,12 +6,14 @@ import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSource;
+import io.github.jvol.model.Layout;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Reference;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreTransaction;
@@ -179,9 +181,22 @@ public final class Group implements Node {
     return handle.writing(() -> contains(path) ? group(path) : createGroup(path));
   }
 
-  /** Creates a dataset whose elements all read as the fill value. */
+  /** Creates a dataset whose elements all read as the fill value, unless it is virtual. */
   public Dataset createDataset(String path, DatasetSpec spec) {
-    return handle.writing(() -> createDataset(path, forPath(path, () -> spec.resolve(handle))));
+    return handle.writing(
+        () -> {
+          DatasetInfo info = forPath(path, () -> spec.resolve(handle));
+          if (info.layout() != Layout.VIRTUAL) {
+            return createDataset(path, info);
+          }
+          List<VirtualMapping> mappings = forPath(path, spec::checkedMappings);
+          return new Dataset(
+              create(
+                  path,
+                  (transaction, place) ->
+                      transaction.createVirtual(
+                          place.group().token, place.name(), info, mappings)));
+        });
   }
 
   /** Creates a dataset with the type, shape and values of what is in memory. */

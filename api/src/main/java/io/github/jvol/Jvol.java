@@ -73,6 +73,21 @@ public final class Jvol {
     return JvolFile.create(writable(location, false), false, note, content);
   }
 
+  /**
+   * Creates a file with a user block and its first commit. Zeros bring the block to a power of two,
+   * of at least 512 bytes, unless it is empty. It cannot be changed later.
+   */
+  public static JvolFile create(Location location, byte[] userBlock, Consumer<Group> content) {
+    return JvolFile.create(writable(location, false).withUserBlock(userBlock), false, content);
+  }
+
+  /** Creates a file with a user block, and a first commit that has a message and properties. */
+  public static JvolFile create(
+      Location location, byte[] userBlock, CommitNote note, Consumer<Group> content) {
+    return JvolFile.create(
+        writable(location, false).withUserBlock(userBlock), false, note, content);
+  }
+
   /** See {@link #create(Location)}. */
   public static JvolFile create(String location) {
     return create(Location.parse(location));
@@ -106,6 +121,11 @@ public final class Jvol {
   /** Replaces a file by one with its first commit, which has a message and properties. */
   public static JvolFile replace(Location location, CommitNote note, Consumer<Group> content) {
     return JvolFile.create(writable(location, false), true, note, content);
+  }
+
+  /** Replaces a file by one that {@link #create(Location, byte[], Consumer)} would make. */
+  public static JvolFile replace(Location location, byte[] userBlock, Consumer<Group> content) {
+    return JvolFile.create(writable(location, false).withUserBlock(userBlock), true, content);
   }
 
   /** See {@link #replace(Location)}. */
@@ -147,6 +167,22 @@ public final class Jvol {
   /** See {@link #delete(Location)}. */
   public static void delete(Path path) {
     delete(Location.of(path));
+  }
+
+  /**
+   * Rewrites a file under its own name, with its newest epoch alone and no free space. Writers find
+   * it busy meanwhile, and old handles then find it replaced. If this fails, the file is as it was.
+   *
+   * @throws io.github.jvol.error.BusyException if the file has a writer
+   * @throws io.github.jvol.error.UnsupportedException if anything would not be kept exactly
+   */
+  public static void compact(Location location, CompactOptions options) {
+    Compaction.run(writable(location, true), options);
+  }
+
+  /** See {@link #compact(Location, CompactOptions)}. */
+  public static void compact(Location location) {
+    compact(location, CompactOptions.defaults());
   }
 
   private static ResolvedLocation writable(Location location, boolean existing) {

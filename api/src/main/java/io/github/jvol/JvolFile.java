@@ -15,6 +15,7 @@ import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Limits;
 import io.github.jvol.spi.Options;
 import io.github.jvol.spi.Store;
+import io.github.jvol.spi.StoreView;
 import io.github.jvol.spi.Versions;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +90,17 @@ public final class JvolFile implements AutoCloseable {
         });
   }
 
+  /** Fills a file that will take the place of the one that has the name, and publishes it. */
+  static void rewrite(ResolvedLocation target, BiConsumer<JvolFile, Store> filling) {
+    Store store = Turns.await(target, () -> target.connector().rewrite(target.request()));
+    Consumer<JvolFile> preparation =
+        file -> {
+          filling.accept(file, store);
+          file.open.publish();
+        };
+    adopt(target, FileIdentity.of(target), store, true, preparation).close();
+  }
+
   /** Wraps a store and prepares it; if that fails, the store is closed. */
   private static JvolFile adopt(
       ResolvedLocation target,
@@ -115,6 +128,11 @@ public final class JvolFile implements AutoCloseable {
   /** Returns the hash of the file's name. */
   public FileId id() {
     return call(open.store()::id);
+  }
+
+  /** Returns the bytes that the file has before HDF5's, such as a MATLAB header. Most have none. */
+  public byte[] userBlock() {
+    return open.current().read("/", StoreView::userBlock);
   }
 
   /** Returns what the file's connector can do. */

@@ -123,6 +123,15 @@ record ResolvedLocation(
         && (inner == null || inner.canCreate());
   }
 
+  /** Returns the same place for creating a file with a user block, unless that is empty. */
+  ResolvedLocation withUserBlock(byte[] bytes) {
+    if (bytes.length > 0 && !capabilities().contains(Capability.USER_BLOCKS)) {
+      throw locate(Capability.USER_BLOCKS.refusal(), null);
+    }
+    return new ResolvedLocation(
+        connector, descriptor, call(() -> request.withUserBlock(bytes)), inner);
+  }
+
   Limits limits() {
     return inner == null ? descriptor.limits() : descriptor.limits().and(inner.limits());
   }

@@ -6,12 +6,10 @@ import static io.github.jvol.spi.Capability.EXTERNAL_LINKS;
 import static io.github.jvol.spi.Capability.FILTERS;
 import static io.github.jvol.spi.Capability.HARD_LINKS;
 import static io.github.jvol.spi.Capability.NAMED_TYPES;
-import static io.github.jvol.spi.Capability.PERSISTENCE;
 import static io.github.jvol.spi.Capability.REFERENCES;
 import static io.github.jvol.spi.Capability.RESIZE;
 import static io.github.jvol.spi.Capability.SOFT_LINKS;
 import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
-import static io.github.jvol.spi.Capability.WRITE;
 import static io.github.jvol.type.Datatypes.INT32;
 import static io.github.jvol.type.Datatypes.INT8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -343,14 +341,14 @@ class DispatchTest {
       case FILTERS -> last instanceof DatasetInfo info && !info.filters().isEmpty();
       case RESIZE -> method.equals("resize");
       case ENCODED_CHUNKS -> method.endsWith("Chunk");
-      case WRITE, PERSISTENCE -> throw new IllegalArgumentException();
+      default -> throw new IllegalArgumentException();
     };
   }
 
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"WRITE", "PERSISTENCE"})
+      names = {"WRITE", "PERSISTENCE", "VIRTUAL_DATASETS", "USER_BLOCKS", "DETAILS", "COMPACTION"})
   void noCallNeedsAMissingCapability(Capability capability) {
     List<Consumer<Group>> uses =
         List.of(

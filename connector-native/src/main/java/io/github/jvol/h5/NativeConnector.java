@@ -17,6 +17,7 @@ import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The connector {@code native}: ordinary HDF5 files, with their history inside them. */
 public final class NativeConnector implements Connector {
@@ -31,6 +32,11 @@ public final class NativeConnector implements Connector {
             Descriptor.versionOf(NativeConnector.class),
             "HDF5 files, changed in place with atomic commits and history")
         .withCapabilities(Capability.allExcept())
+        .adding(
+            Capability.VIRTUAL_DATASETS,
+            Capability.USER_BLOCKS,
+            Capability.DETAILS,
+            Capability.COMPACTION)
         .withOptions(Options.EXCLUSIVE);
   }
 
@@ -41,7 +47,18 @@ public final class NativeConnector implements Connector {
 
   /** Opens the HDF5 file in some storage. It owns the storage from now on, also if it fails. */
   public static Store open(Request request, Storage storage, boolean writable) {
-    return new NativeStore(request, storage, Journal.open(storage, writable, modeOf(request)));
+    return open(request, storage, writable, NativeConnector::openSource);
+  }
+
+  /** Does the same, with another way to open the files that virtual datasets name. */
+  public static Store open(
+      Request request, Storage storage, boolean writable, Function<Request, Store> sources) {
+    return new NativeStore(
+        request, storage, Journal.open(storage, writable, modeOf(request)), sources);
+  }
+
+  private static Store openSource(Request request) {
+    return open(request, FileStorage.open(request.path(), false), false);
   }
 
   @Override
@@ -49,7 +66,26 @@ public final class NativeConnector implements Connector {
     if (replace) {
       SwmrWriters.checkNone(request.path());
     }
-    return create(request, FileStorage.create(request.path(), replace, request.locking()));
+    byte[] content = EmptyFile.behind(request.userBlock());
+    return create(request, FileStorage.create(request.path(), replace, request.locking()), content);
+  }
+
+  @Override
+  public Store rewrite(Request request) {
+    FileStorage old = FileStorage.open(request.path(), true, request.locking());
+    try {
+      old.lock();
+      Journal.checkRewritable(old);
+      byte[] userBlock;
+      try (Store store = open(request, false)) {
+        userBlock = store.latest().userBlock();
+      }
+      byte[] content = EmptyFile.behind(userBlock);
+      return create(request, old.successor(), content);
+    } catch (RuntimeException | Error e) {
+      old.close();
+      throw e;
+    }
   }
 
   /** Makes an HDF5 file in empty storage. It owns the storage from now on, also if it fails. */
@@ -59,11 +95,22 @@ public final class NativeConnector implements Connector {
 
   /** Does the same for a file that records the settings of its storage. */
   public static Store create(Request request, Storage storage, DriverInfo driver) {
-    return create(request, storage, driver.emptyFile());
+    return create(request, storage, driver, NativeConnector::openSource);
+  }
+
+  /** Does the same, with another way to open the files that virtual datasets name. */
+  public static Store create(
+      Request request, Storage storage, DriverInfo driver, Function<Request, Store> sources) {
+    return new NativeStore(
+        request, storage, Journal.create(storage, driver.emptyFile(), modeOf(request)), sources);
   }
 
   private static Store create(Request request, Storage storage, byte[] content) {
-    return new NativeStore(request, storage, Journal.create(storage, content, modeOf(request)));
+    return new NativeStore(
+        request,
+        storage,
+        Journal.create(storage, content, modeOf(request)),
+        NativeConnector::openSource);
   }
 
   private static Journal.Mode modeOf(Request request) {

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An open file: the journal supplies each epoch's bytes, and the format layer their meaning. */
@@ -40,16 +41,13 @@ final class NativeStore implements Store {
   private final Versions versions;
   private final AtomicReference<@Nullable Committed> lastCommit = new AtomicReference<>();
 
-  NativeStore(Request request, Storage storage, Journal journal) {
+  NativeStore(Request request, Storage storage, Journal journal, Function<Request, Store> sources) {
     this.storage = storage;
     this.journal = journal;
     this.versions = new NativeVersions(journal, this::restore);
     this.context =
         new ReadContext(
-            request,
-            new ChunkEngine(request),
-            other -> NativeConnector.open(other, FileStorage.open(other.path(), false), false),
-            path -> FileStorage.open(path, false));
+            request, new ChunkEngine(request), sources, path -> FileStorage.open(path, false));
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.github.jvol.h5.DriverInfo;
 import io.github.jvol.h5.NativeConnector;
 import io.github.jvol.h5.storage.FileStorage;
 import io.github.jvol.h5.storage.Storage;
+import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Descriptor;
 import io.github.jvol.spi.Filters;
@@ -66,6 +67,7 @@ public final class SubfilingConnector implements Connector {
             Descriptor.versionOf(SubfilingConnector.class),
             "HDF5 files striped over subfiles, as HDF5's subfiling driver stores them")
         .withCapabilities(new NativeConnector().descriptor().capabilities())
+        .adding(Capability.VIRTUAL_DATASETS, Capability.DETAILS)
         .withOptions(SUBFILES, STRIPE, PREFIX, CONFIG_PREFIX, Options.EXCLUSIVE);
   }
 
@@ -76,13 +78,20 @@ public final class SubfilingConnector implements Connector {
   @Override
   public Store open(Request request, boolean writable) {
     return NativeConnector.open(
-        request, OpenSet.open(settings(request), writable).storage(), writable);
+        request, OpenSet.open(settings(request), writable).storage(), writable, this::openSource);
+  }
+
+  /** A virtual dataset's source is a set or a plain file. */
+  private Store openSource(Request request) {
+    return recognise(request.path()) == Recognition.EXACT
+        ? open(request, false)
+        : new NativeConnector().open(request, false);
   }
 
   @Override
   public Store create(Request request, boolean replace) {
     NewSet set = NewSet.create(settings(request), replace);
-    return NativeConnector.create(request, set, DriverBlock.of(set.striping));
+    return NativeConnector.create(request, set, DriverBlock.of(set.striping), this::openSource);
   }
 
   @Override

@@ -12,7 +12,7 @@ public enum Layout {
   CHUNKED,
   /** In raw files beside this one. It can be read, not created. */
   EXTERNAL,
-  /** Mapped from other datasets. It can be read, not created. */
+  /** Mapped from other datasets. Its values can be read, not written. */
   VIRTUAL;
 
   @Override

@@ -39,6 +39,19 @@ public interface Connector {
   Store create(Request request, boolean replace);
 
   /**
+   * Makes a file as {@link #create} does to replace one, with the old one's user block and rights
+   * of access. Until it is published or closed, the old file is busy to all writers and can still
+   * be read. This needs {@link Capability#COMPACTION}. Rules 28.11 to 28.14.
+   *
+   * @throws io.github.jvol.error.NotFoundException if there is no such file
+   * @throws io.github.jvol.error.BusyException if it has a writer
+   * @throws io.github.jvol.error.UnsupportedException if the new file could not stand in for it
+   */
+  default Store rewrite(Request request) {
+    throw Capability.COMPACTION.refusal();
+  }
+
+  /**
    * Removes a file with all its epochs. Rules 1.3, 1.8 and 1.9.
    *
    * @throws io.github.jvol.error.NotFoundException if there is no such file

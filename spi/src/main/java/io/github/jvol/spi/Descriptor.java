@@ -73,9 +73,28 @@ public final class Descriptor {
     return version == null ? "dev" : version;
   }
 
-  /** Returns this descriptor with those capabilities. */
+  /**
+   * Returns this descriptor with those of the capabilities in {@link Capability#allExcept}. Later
+   * ones are left to {@link #adding}, so that a connector which passes all that there are, or
+   * another connector's, does not claim what it has never heard of.
+   */
   public Descriptor withCapabilities(Set<Capability> declared) {
+    Set<Capability> first = Capability.allExcept();
+    Set<Capability> all = EnumSet.noneOf(Capability.class);
+    declared.stream().filter(first::contains).forEach(all::add);
+    capabilities.stream().filter(own -> !first.contains(own)).forEach(all::add);
+    return declaring(all);
+  }
 
+  /** Returns this descriptor with more capabilities, of any release. */
+  public Descriptor adding(Capability... more) {
+    Set<Capability> all = EnumSet.noneOf(Capability.class);
+    all.addAll(capabilities);
+    all.addAll(List.of(more));
+    return declaring(all);
+  }
+
+  private Descriptor declaring(Set<Capability> declared) {
     return new Descriptor(
         spiVersion, name, version, summary, declared, options, stacking, createOnly, limits);
   }

@@ -5,6 +5,7 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.FileId;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -20,23 +21,26 @@ public final class Request {
   private final Secrets secretOptions;
   private final Filters filters;
   private final @Nullable Inner inner;
+  private final byte[] userBlock;
 
   private Request(
       String name,
       Map<String, String> options,
       Secrets secretOptions,
       Filters filters,
-      @Nullable Inner inner) {
+      @Nullable Inner inner,
+      byte[] userBlock) {
     this.name = name;
     this.options = options;
     this.secretOptions = secretOptions;
     this.filters = filters;
     this.inner = inner;
+    this.userBlock = userBlock;
   }
 
   /** Returns a request without options. */
   public static Request of(String name, Filters filters) {
-    return new Request(name, Map.of(), Secrets.NONE, filters, null);
+    return new Request(name, Map.of(), Secrets.NONE, filters, null, new byte[0]);
   }
 
   /** Returns this request with an option set. */
@@ -58,17 +62,42 @@ public final class Request {
         Map.copyOf(more),
         option.isSecret() ? secretOptions.and(Secrets.of(text)) : secretOptions,
         filters,
-        inner);
+        inner,
+        userBlock);
   }
 
   /** Returns the same request for another file. */
   public Request withName(String other) {
-    return new Request(other, options, secretOptions, filters, inner);
+    return new Request(other, options, secretOptions, filters, inner, userBlock);
   }
 
   /** Returns this request, stacked on another. */
   public Request withInner(Connector connector, Request request) {
-    return new Request(name, options, secretOptions, filters, new Inner(connector, request));
+    return new Request(
+        name, options, secretOptions, filters, new Inner(connector, request), userBlock);
+  }
+
+  /**
+   * Returns this request, and those that it is stacked on, for creating a file with a user block.
+   * Zeros bring the bytes to a power of two, of at least 512; none stay none.
+   */
+  public Request withUserBlock(byte[] bytes) {
+    if (bytes.length > 1 << 30) {
+      throw new InvalidException(
+          "a user block holds at most 1 GiB, not " + bytes.length + " bytes");
+    }
+    int size = bytes.length == 0 ? 0 : Math.max(512, Integer.highestOneBit(bytes.length - 1) << 1);
+    Inner below =
+        inner == null ? null : new Inner(inner.connector(), inner.request().withUserBlock(bytes));
+    return new Request(name, options, secretOptions, filters, below, Arrays.copyOf(bytes, size));
+  }
+
+  /**
+   * Returns a copy of the user block that a new file is to have. It is empty unless the connector
+   * has {@link Capability#USER_BLOCKS}.
+   */
+  public byte[] userBlock() {
+    return userBlock.clone();
   }
 
   /** Returns the file's name as it was given: the location without its connector and options. */

@@ -4,15 +4,18 @@ import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.Datatype;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -37,6 +40,26 @@ public interface StoreTransaction extends StoreView, AutoCloseable {
    * Rules 6.1 to 6.7, 7.1 to 7.3 and 7.8 to 7.11.
    */
   Token createDataset(Token parent, Name name, DatasetInfo info);
+
+  /**
+   * Makes a virtual dataset under a free name. Its sources need not exist. This needs {@link
+   * Capability#VIRTUAL_DATASETS}. Rules 28.2 to 28.5.
+   *
+   * @param mappings each selection is all, none, a hyperslab or a union of hyperslabs
+   */
+  default Token createVirtual(
+      Token parent, Name name, DatasetInfo info, List<VirtualMapping> mappings) {
+    throw Capability.VIRTUAL_DATASETS.refusal();
+  }
+
+  /**
+   * Gives a detail to an object that this transaction made, or to a group that it found empty. One
+   * about a name that the object lacks is ignored, and {@link Detail.Other} never comes. This needs
+   * {@link Capability#DETAILS}. Rules 28.9 and 28.10.
+   */
+  default void putDetail(Token object, Detail detail) {
+    throw Capability.DETAILS.refusal();
+  }
 
   /** Makes a named type under a free name. Rules 6.8 and 6.9. */
   Token createNamedType(Token parent, Name name, Datatype type);

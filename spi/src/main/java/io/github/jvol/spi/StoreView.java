@@ -2,6 +2,7 @@ package io.github.jvol.spi;
 
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -10,6 +11,7 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.type.Datatype;
 import java.util.List;
@@ -111,5 +113,31 @@ public interface StoreView {
    */
   default Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
     throw Capability.ENCODED_CHUNKS.refusal();
+  }
+
+  /**
+   * Lists a virtual dataset's mappings in their order. This needs {@link
+   * Capability#VIRTUAL_DATASETS}. Rule 28.2.
+   */
+  default List<VirtualMapping> mappings(Token dataset) {
+    throw Capability.VIRTUAL_DATASETS.refusal();
+  }
+
+  /**
+   * Names, once each and for people to read, the missing sources that would supply elements inside
+   * a virtual dataset's extent, also by way of other virtual datasets. Rule 28.6.
+   */
+  default List<String> missingSources(Token dataset) {
+    return List.of();
+  }
+
+  /** Returns the file's user block in an array that the caller may keep, or no bytes. Rule 28.8. */
+  default byte[] userBlock() {
+    return new byte[0];
+  }
+
+  /** Lists an object's details, once each and in any order. Rules 28.9 and 28.10. */
+  default List<Detail> details(Token object) {
+    return List.of();
   }
 }

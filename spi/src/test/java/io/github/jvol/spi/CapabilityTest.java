@@ -2,6 +2,7 @@ package io.github.jvol.spi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class CapabilityTest {
@@ -12,5 +13,15 @@ class CapabilityTest {
         "[write, hard-links, soft-links, external-links, named-types, variable-length, references,"
             + " creation-order, filters, resize, encoded-chunks]",
         Capability.allExcept(Capability.PERSISTENCE).toString());
+  }
+
+  @Test
+  void aLaterCapabilityIsDeclaredOnlyByName() {
+    Descriptor bare = Descriptor.of(1, "old", "1", "");
+    Set<Capability> all = Set.of(Capability.values());
+    assertEquals(Capability.allExcept(), bare.withCapabilities(all).capabilities());
+    assertEquals(
+        Set.of(Capability.WRITE, Capability.DETAILS),
+        bare.adding(Capability.DETAILS).withCapabilities(Set.of(Capability.WRITE)).capabilities());
   }
 }

@@ -24,10 +24,12 @@ import io.github.jvol.tck.rules.ObjectRules;
 import io.github.jvol.tck.rules.ProcessRules;
 import io.github.jvol.tck.rules.ReadingRules;
 import io.github.jvol.tck.rules.RepetitionRules;
+import io.github.jvol.tck.rules.RewritingRules;
 import io.github.jvol.tck.rules.SelectionRules;
 import io.github.jvol.tck.rules.SpecialNameRules;
 import io.github.jvol.tck.rules.ThreadRules;
 import io.github.jvol.tck.rules.VersionRules;
+import io.github.jvol.tck.rules.VirtualRules;
 import io.github.jvol.tck.rules.WideNumberRules;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -173,4 +175,10 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class KeptVersions extends VersionRules {}
+
+  @Nested
+  final class VirtualDatasets extends VirtualRules {}
+
+  @Nested
+  final class Rewriting extends RewritingRules {}
 }

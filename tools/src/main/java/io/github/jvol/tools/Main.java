@@ -8,6 +8,7 @@ import io.github.jvol.spi.Secrets;
 import io.github.jvol.tools.backend.ConnectorsCommand;
 import io.github.jvol.tools.backend.DaosCommand;
 import io.github.jvol.tools.backend.TckCommand;
+import io.github.jvol.tools.change.CompactCommand;
 import io.github.jvol.tools.change.CopyCommand;
 import io.github.jvol.tools.change.PruneCommand;
 import io.github.jvol.tools.change.RestoreCommand;
@@ -73,6 +74,7 @@ public final class Main extends Subcommand {
     commands.put("tag", TagCommand.class);
     commands.put("restore", RestoreCommand.class);
     commands.put("prune", PruneCommand.class);
+    commands.put("compact", CompactCommand.class);
     commands.put("concat", ConcatCommand.class);
     commands.put("add-key", AddKeyCommand.class);
     commands.put("check-key", CheckKeyCommand.class);

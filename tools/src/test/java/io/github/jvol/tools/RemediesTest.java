@@ -299,21 +299,23 @@ class RemediesTest {
   }
 
   @Test
-  void aCopyDropsDeletedValuesAndTheirSpace() throws IOException {
+  void compactingDropsDeletedValuesAndTheirSpace() throws IOException {
     String secret = "a secret ".repeat(10_000);
     Path file = create("run.h5");
     try (JvolFile edit = Jvol.edit(file)) {
       edit.update(root -> root.createDataset("s", new String[] {secret}));
+      // Pruning cuts off a free end.
+      edit.update(root -> root.createDataset("later", new byte[20_000]));
       edit.update(root -> root.delete("s"));
     }
     output("prune", file, "--keep", "1");
     assertTrue(Files.readString(file, ISO_8859_1).contains("a secret"));
     jvol(
         find("'(jvol \\w+)' does both", output("prune", "--help").replaceAll("\\s+", " "))
-            + " run.h5 new.h5");
-    assertValues("new.h5", "d");
-    assertFalse(Files.readString(folder.resolve("new.h5"), ISO_8859_1).contains("a secret"));
-    assertTrue(Files.size(folder.resolve("new.h5")) < secret.length() / 2);
+            + " run.h5");
+    assertValues("run.h5", "d");
+    assertFalse(Files.readString(folder.resolve("run.h5"), ISO_8859_1).contains("a secret"));
+    assertTrue(Files.size(folder.resolve("run.h5")) < secret.length() / 2);
   }
 
   @Test

@@ -119,6 +119,10 @@ final class InputSurvey {
               if (count > 0 || file == 0) {
                 checkType(file, column, dataset);
               }
+              for (String source : dataset.missingSources()) {
+                refuse(
+                    "source", file, column.path(), "the virtual source " + source + " is missing");
+              }
               if (checkShape(file, column, dataset.shape())) {
                 byRows.computeIfAbsent(count, absent -> new ArrayList<>()).add(column.path());
               }

@@ -51,6 +51,13 @@ public final class ElementEncoder {
     return bytes;
   }
 
+  /** Adds a value to the heap that no element owns. */
+  public synchronized GlobalHeap.Id addRaw(byte[] value) {
+    GlobalHeap.Id id = heap.add(value);
+    heap.publish();
+    return id;
+  }
+
   private byte[] encode(StoredType type, Elements elements, int count) {
     if ((long) count * type.size() > Integer.MAX_VALUE - 8) {
       throw new UnsupportedException("an attribute or a sequence cannot take 2 GiB or more");

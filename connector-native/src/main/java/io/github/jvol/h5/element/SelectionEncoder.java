@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Writes the selection of a region reference (specification, appendix D). It uses version 1, which
- * every library reads, unless a number needs more than 32 bits or a regular pattern has many
- * blocks.
+ * Writes the selection of a region reference or a mapping (specification, appendix D). It uses
+ * version 1, which every library reads, unless a number needs more than 32 bits or a regular
+ * pattern has many blocks.
  */
 final class SelectionEncoder {
   private static final int NONE = 0;
@@ -43,7 +43,7 @@ final class SelectionEncoder {
     } else if (slabs.isEmpty()) {
       out.i32(selection instanceof Selection.All ? ALL : NONE).i32(1).zeros(8);
     } else if (slabs.size() == 1 && (blocks(slabs.get(0)) > MANY_BLOCKS || isWide(slabs.get(0)))) {
-      addRegular(slabs.get(0), out);
+      addRegular(slabs.get(0), -1, false, out);
     } else {
       addBlocks(slabs, out);
     }
@@ -73,11 +73,14 @@ final class SelectionEncoder {
     Arrays.stream(all).forEach(value -> out.unsigned(value, width));
   }
 
-  private static void addRegular(Hyperslab slab, Output out) {
+  /** On the unlimited axis, if there is one, either the count or the one block has no end. */
+  static void addRegular(Hyperslab slab, int unlimitedAxis, boolean singleBlock, Output out) {
     out.i32(HYPERSLAB).i32(2).u8(1).i32(4 + 32 * slab.rank()).i32(slab.rank());
     for (int d = 0; d < slab.rank(); d++) {
       out.unsigned(slab.start(d), 8).unsigned(slab.stride(d), 8);
-      out.unsigned(slab.count(d), 8).unsigned(slab.block(d), 8);
+      boolean endless = d == unlimitedAxis;
+      out.unsigned(endless && !singleBlock ? StoredSelection.UNLIMITED : slab.count(d), 8);
+      out.unsigned(endless && singleBlock ? StoredSelection.UNLIMITED : slab.block(d), 8);
     }
   }
 

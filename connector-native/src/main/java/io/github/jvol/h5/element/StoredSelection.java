@@ -2,6 +2,8 @@ package io.github.jvol.h5.element;
 
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.LongMath;
+import io.github.jvol.h5.format.Output;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Hyperslab;
 import io.github.jvol.space.Points;
 import io.github.jvol.space.Region;
@@ -16,7 +18,7 @@ import java.util.List;
  * (specification VIII). It comes without the shape that it was made for.
  */
 public final class StoredSelection {
-  private static final long UNLIMITED = -1;
+  static final long UNLIMITED = -1;
   private static final int REGULAR = 1;
 
   private final Cursor source;
@@ -123,6 +125,23 @@ public final class StoredSelection {
     }
     Selection selection = points ? Selection.points(corners) : new Selection.Union(boxes);
     return new StoredSelection(in, selection, bounds, -1, false);
+  }
+
+  /** Adds one side of a mapping. */
+  public static void encode(VirtualMapping.Side side, Output out) {
+    if (side.selection() instanceof Hyperslab slab && slab.rank() > 0) {
+      SelectionEncoder.addRegular(slab, side.unlimitedAxis(), side.singleBlock(), out);
+    } else {
+      SelectionEncoder.encode(side.selection(), out);
+    }
+  }
+
+  /** Returns the selection as one side of a mapping. */
+  public VirtualMapping.Side side() {
+    return new VirtualMapping.Side(
+        selection instanceof Selection.Union ? canonical(0) : selection,
+        unlimitedAxis,
+        unlimitedBlock);
   }
 
   /** Returns the selection; of an unlimited one, the first block. */

@@ -1,6 +1,7 @@
 package io.github.jvol.h5.format;
 
 import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.spi.Filters;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
@@ -136,6 +137,20 @@ public class AddressSpace {
     byte[] bytes = new byte[(int) size];
     metadata.read(superblock.position() + address, ByteBuffer.wrap(bytes));
     return new Cursor(bytes, sizes(), what, address);
+  }
+
+  /** Reads all that lies before the superblock. */
+  public byte[] userBlock() {
+    long size = superblock.position();
+    if (size > Math.min(MAX_STRUCTURE / 2, 1 << 30)) {
+      throw new UnsupportedException(
+          "the user block takes " + size + " bytes, which is over 1 GiB or an eighth of the heap");
+    }
+    byte[] bytes = new byte[(int) size];
+    if (size > 0) {
+      image.read(0, ByteBuffer.wrap(bytes));
+    }
+    return bytes;
   }
 
   /** Reads the start of a structure of unknown size: so many bytes, or up to the file's end. */

@@ -3,6 +3,7 @@ package io.github.jvol.h5.journal;
 import io.github.jvol.error.BusyException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.h5.superblock.Superblock;
 import io.github.jvol.model.CommitNote;
@@ -55,6 +56,22 @@ public final class Journal implements AutoCloseable {
   /** Fails as {@link #open} would for a file that is not HDF5 or is cut short. */
   public static void check(Storage storage) {
     FileHead.read(storage);
+  }
+
+  /** Fails if a file has a writer that takes no lock, or bytes that a new one would lack. */
+  public static void checkRewritable(Storage storage) {
+    FileHead head = FileHead.read(storage);
+    JournalWriter.checkNotMarked(head);
+    long end = head.superblock.end();
+    long size = head.isStored() ? end : storage.stamp().size();
+    for (long at = end; at < size; at += 1 << 16) {
+      ByteBuffer tail = Buffers.read(storage, at, 1 << 16);
+      if (!tail.equals(ByteBuffer.allocate(tail.remaining()))) {
+        throw new UnsupportedException(
+            "the file has %d bytes after the end of HDF5's content, which would be lost"
+                .formatted(size - end));
+      }
+    }
   }
 
   /** Tells whether the storage has an HDF5 signature. */

@@ -9,11 +9,17 @@ import io.github.jvol.model.Name;
  * The attribute message, versions 1 to 3 (specification IV.A.2.m), cut into parts that are read
  * only when they are needed.
  *
+ * @param utf8 whether the name is declared as UTF-8
  * @param datatype this and the dataspace may be shared
  * @param data the stored elements, and any padding after them; copy it with {@link Cursor#at}
  */
 public record AttributeMessage(
-    Name name, HeaderMessage datatype, HeaderMessage dataspace, Cursor data) {
+    Name name, boolean utf8, HeaderMessage datatype, HeaderMessage dataspace, Cursor data) {
+  /** Makes a message whose name is declared by its bytes. */
+  public AttributeMessage(Name name, HeaderMessage datatype, HeaderMessage dataspace, Cursor data) {
+    this(name, LinkMessage.isBeyondAscii(name.bytes()), datatype, dataspace, data);
+  }
+
   /** Reads the message. */
   public static AttributeMessage read(Cursor in) {
     int version = in.version(1, 3);
@@ -22,13 +28,14 @@ public record AttributeMessage(
     int nameBytes = in.u16();
     int typeBytes = in.u16();
     int spaceBytes = in.u16();
-    in.skip(version == 3 ? 1 : 0);
+    boolean utf8 = version == 3 && in.u8() == 1;
     Name name = Name.of(in.padded(nameBytes));
     Cursor type = in.skip(-nameBytes & padding).slice(typeBytes, "datatype of an attribute");
     Cursor space = in.skip(-typeBytes & padding).slice(spaceBytes, "dataspace of an attribute");
     Cursor data = in.skip(-spaceBytes & padding).slice(in.remaining(), "value of an attribute");
     return new AttributeMessage(
         name,
+        utf8,
         part(MessageType.DATATYPE, flags & 1, type),
         part(MessageType.DATASPACE, flags & 2, space),
         data);
@@ -46,7 +53,7 @@ public record AttributeMessage(
     Output out = new Output(sizes, (int) Math.min(size, Integer.MAX_VALUE - 8)).u8(3);
     out.u8((datatype.isShared() ? 1 : 0) | (dataspace.isShared() ? 2 : 0));
     out.u16(text.length + 1).u16(datatype.size()).u16(dataspace.size());
-    out.u8(LinkMessage.isBeyondAscii(text) ? 1 : 0).bytes(text).u8(0);
+    out.u8(utf8 ? 1 : 0).bytes(text).u8(0);
     out.bytes(datatype.body()).bytes(dataspace.body()).bytes(data);
     return HeaderMessage.of(MessageType.ATTRIBUTE, 0, out);
   }

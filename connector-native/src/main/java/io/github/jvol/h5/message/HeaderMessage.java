@@ -29,7 +29,8 @@ public record HeaderMessage(int type, int flags, int creationOrder, Cursor body)
     return new HeaderMessage(type, flags, 0, body.toCursor(MessageType.describe(type)));
   }
 
-  static void checkSize(String what, int bytes) {
+  /** Refuses what is too large for a message. */
+  public static void checkSize(String what, int bytes) {
     if (bytes > MAX_BODY) {
       throw new UnsupportedException(
           what + " takes " + bytes + " bytes, and HDF5 has room for " + MAX_BODY);

@@ -151,6 +151,12 @@ public sealed interface LayoutMessage {
     return HeaderMessage.of(MessageType.LAYOUT, 0, out.u8(3).u8(1).address(address).length(size));
   }
 
+  /** Returns the layout message of a virtual dataset, in HDF5 1.10's version. */
+  static HeaderMessage encodeVirtual(Sizes sizes, long collection, int index) {
+    Output out = new Output(sizes).u8(4).u8(3).address(collection).i32(index);
+    return HeaderMessage.of(MessageType.LAYOUT, 0, out);
+  }
+
   /** Returns the layout message of a dataset whose chunks a version 1 B-tree lists. */
   static HeaderMessage encodeChunked(Sizes sizes, long btree, Shape chunk, int elementSize) {
     if (chunk.count() > 0xFFFFFFFFL / elementSize) {

@@ -15,8 +15,9 @@ import java.util.List;
  * The link message (specification IV.A.2.g). A hard link's token is its target's address.
  *
  * @param creationOrder -1 if the message has none
+ * @param utf8 whether the name is declared as UTF-8
  */
-public record LinkMessage(Name name, Link link, long creationOrder) {
+public record LinkMessage(Name name, Link link, long creationOrder, boolean utf8) {
   private static final int HAS_ORDER = 0x04;
   private static final int HAS_CLASS = 0x08;
   private static final int HAS_CHARSET = 0x10;
@@ -28,12 +29,12 @@ public record LinkMessage(Name name, Link link, long creationOrder) {
     int flags = in.u8();
     int linkClass = (flags & HAS_CLASS) != 0 ? in.u8() : 0;
     long order = (flags & HAS_ORDER) != 0 ? in.i64() : -1;
-    in.skip((flags & HAS_CHARSET) != 0 ? 1 : 0);
+    boolean utf8 = (flags & HAS_CHARSET) != 0 && in.u8() == 1;
     Name name = Name.of(in.padded(in.unsigned(1 << (flags & 3))));
     if (name.length() == 0) {
       throw in.corrupt("has no name");
     }
-    return new LinkMessage(name, target(in, linkClass), order);
+    return new LinkMessage(name, target(in, linkClass), order, utf8);
   }
 
   private static Link target(Cursor in, int linkClass) {
@@ -53,8 +54,12 @@ public record LinkMessage(Name name, Link link, long creationOrder) {
 
   /** Returns the message, with a creation order unless that is negative. */
   public static HeaderMessage encode(Sizes sizes, Name name, Link link, long order) {
+    return encode(sizes, name, link, order, isBeyondAscii(name.bytes()));
+  }
+
+  /** Does the same with the name declared as UTF-8 or as ASCII, whatever its bytes. */
+  public static HeaderMessage encode(Sizes sizes, Name name, Link link, long order, boolean utf8) {
     byte[] text = name.bytes();
-    boolean utf8 = isBeyondAscii(text);
     int width = text.length <= 0xFF ? 0 : text.length <= 0xFFFF ? 1 : 2;
     boolean hard = link instanceof Link.Hard;
     Output out = new Output(sizes).u8(1);
@@ -92,7 +97,8 @@ public record LinkMessage(Name name, Link link, long creationOrder) {
     return link instanceof Link.Soft to ? to.path().bytes() : ((Link.UserDefined) link).data();
   }
 
-  static boolean isBeyondAscii(byte[] text) {
+  /** Tells whether a new name is declared as UTF-8. */
+  public static boolean isBeyondAscii(byte[] text) {
     for (byte b : text) {
       if (b < 0) {
         return true;

@@ -61,6 +61,11 @@ public final class StoredAttributes {
     return result;
   }
 
+  /** Visits every attribute, in any order. */
+  public void forEachMessage(Consumer<AttributeMessage> visitor) {
+    forEach(entry -> visitor.accept(entry.message()));
+  }
+
   private void forEach(Consumer<Entry> visitor) {
     if (dense == null) {
       compact().values().forEach(visitor);

@@ -111,7 +111,8 @@ public record StoredDataset(
         namedType);
   }
 
-  private Layout kind() {
+  /** Returns the layout as the SPI names it. */
+  public Layout kind() {
     if (layout instanceof LayoutMessage.Contiguous) {
       return external == null ? Layout.CONTIGUOUS : Layout.EXTERNAL;
     }

@@ -169,6 +169,11 @@ public class ObjectHeader {
     return ((flags & HAS_TIMES) != 0 ? 16 : 0) + ((flags & HAS_PHASE_CHANGE) != 0 ? 4 : 0);
   }
 
+  /** Returns the four times of a version 2 header, or null if it has none. */
+  public @Nullable Cursor times() {
+    return (flags & HAS_TIMES) == 0 ? null : chunks.get(0).part(6, 16, WHAT);
+  }
+
   /** Returns the width of the first chunk's size. */
   int widthBytes() {
     return 1 << (flags & 3);

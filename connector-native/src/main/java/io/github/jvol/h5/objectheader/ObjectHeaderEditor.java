@@ -122,6 +122,24 @@ public final class ObjectHeaderEditor extends ObjectHeader {
     dirty = true;
   }
 
+  @Override
+  public @Nullable Cursor times() {
+    return (flags & HAS_TIMES) == 0 ? null : space.cursor(extras, WHAT).slice(16);
+  }
+
+  /** Sets the four times, and tells whether that could be done: an old header may be too small. */
+  public boolean setTimes(Output times) {
+    int limits = (flags & HAS_PHASE_CHANGE) == 0 ? 0 : 4;
+    int prefix = 6 + times.size() + limits + widthBytes();
+    if (isOld() || size - prefix - Checksum.BYTES < bytesOf(continuation(0, 0)) + 2) {
+      return false;
+    }
+    extras = times.bytes(extras, extras.length - limits, limits).toArray();
+    flags |= HAS_TIMES;
+    dirty = true;
+    return true;
+  }
+
   /** Refuses an object that has a message which nobody may ignore when writing. */
   public void checkWritable() {
     for (HeaderMessage message : messages) {

@@ -94,23 +94,30 @@ final class FileNames {
       old.lockByName();
       if (!OpenFile.WINDOWS) {
         Files.setPosixFilePermissions(file, Files.getPosixFilePermissions(target));
-        Files.move(file, target, ATOMIC_MOVE);
-        return;
       }
-      Path aside = asideOf(target);
-      dropAside(target);
-      moveOpen(target, aside);
-      try {
-        Files.move(file, target);
-      } catch (IOException e) {
-        if (Files.notExists(target)) {
-          Files.move(aside, target);
-        }
-        throw e;
-      } finally {
-        if (Files.exists(target)) {
-          dropAside(target);
-        }
+      replaceLocked(file, target);
+    }
+  }
+
+  /** Takes the name of a file whose lock the caller holds. */
+  static void replaceLocked(Path file, Path target) throws IOException {
+    if (!OpenFile.WINDOWS) {
+      Files.move(file, target, ATOMIC_MOVE);
+      return;
+    }
+    Path aside = asideOf(target);
+    dropAside(target);
+    moveOpen(target, aside);
+    try {
+      Files.move(file, target);
+    } catch (IOException e) {
+      if (Files.notExists(target)) {
+        Files.move(aside, target);
+      }
+      throw e;
+    } finally {
+      if (Files.exists(target)) {
+        dropAside(target);
       }
     }
   }

@@ -46,6 +46,9 @@ public final class FileStorage implements Storage {
   private @Nullable HiddenFile hidden;
   private @Nullable WriterLock lock;
 
+  /** The locked file whose place this one is to take. */
+  private @Nullable FileStorage predecessor;
+
   /** Takes over a file that has been acquired. */
   FileStorage(Path path, OpenFile file, boolean writable, Locking locking) {
     this.path = path;
@@ -114,6 +117,34 @@ public final class FileStorage implements Storage {
       throw new NotFoundException("cannot create " + path + ": its folder does not exist", e);
     } catch (IOException e) {
       throw failure("create", path, e);
+    }
+  }
+
+  /**
+   * Makes an empty file that will take this locked one's place, with its rights of access. It
+   * closes this one when it is published or closed.
+   */
+  public FileStorage successor() {
+    FileStorage next = create(path, true, locking);
+    next.predecessor = this;
+    try {
+      handOver(next.path);
+      return next;
+    } catch (RuntimeException | Error e) {
+      next.close();
+      throw e;
+    }
+  }
+
+  private void handOver(Path heir) {
+    try {
+      checkLock();
+      if (!file.isAt(path)) {
+        throw replaced();
+      }
+      FileAccess.copy(path, heir);
+    } catch (IOException e) {
+      throw failure("pass on the owner and permissions of", path, e);
     }
   }
 
@@ -323,9 +354,16 @@ public final class FileStorage implements Storage {
   private synchronized void rename() {
     HiddenFile unnamed = Objects.requireNonNull(hidden, "the file has its name already");
     try {
-      unnamed.publish(locking);
+      FileStorage old = predecessor;
+      if (old != null) {
+        old.handOver(path);
+      }
+      unnamed.publish(locking, old != null);
       path = unnamed.target();
       hidden = null;
+      if (old != null) {
+        old.close();
+      }
       unnamed.dropSign();
     } catch (IOException e) {
       throw failure("create", unnamed.target(), e);
@@ -338,7 +376,8 @@ public final class FileStorage implements Storage {
       return;
     }
     closed = true;
-    try {
+    FileStorage old = predecessor;
+    try (old) {
       try {
         if (lock != null) {
           lock.close();

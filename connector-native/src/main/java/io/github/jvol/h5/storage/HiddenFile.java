@@ -109,12 +109,14 @@ record HiddenFile(Path path, OpenFile file, @Nullable FileLock sign, Path target
     }
   }
 
-  /** Gives the file the target's name. */
-  void publish(Locking locking) throws IOException {
+  /** Gives the file the target's name. The caller may hold the target's lock. */
+  void publish(Locking locking, boolean locked) throws IOException {
     if (!file.isAt(path)) {
       throw new StorageException("cannot create " + target + ": " + path + " has been removed");
     }
-    if (replace) {
+    if (locked) {
+      FileNames.replaceLocked(path, target);
+    } else if (replace) {
       FileNames.replace(path, target, locking);
     } else {
       FileNames.claim(path, target);

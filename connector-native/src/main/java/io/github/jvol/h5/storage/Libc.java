@@ -9,8 +9,9 @@ import java.net.URLDecoder;
 import java.nio.file.Path;
 
 /**
- * The calls of Linux for the locks that Java lacks, with the numbers of x86-64 and AArch64. Its
- * first use loads JNA. Each call returns its result, or the negated error number.
+ * The calls of Linux for the locks and attributes that Java lacks, with the numbers of x86-64 and
+ * AArch64. Its first use loads JNA. Each call for locks returns its result, or the negated error
+ * number.
  */
 final class Libc {
   static final int EACCES = 13;
@@ -48,15 +49,28 @@ final class Libc {
 
   static native int close(int descriptor);
 
+  static native long listxattr(byte[] path, byte[] names, long size);
+
+  static native long getxattr(byte[] path, byte[] name, byte[] value, long size);
+
+  static native int setxattr(byte[] path, byte[] name, byte[] value, long size, int flags);
+
+  static native int removexattr(byte[] path, byte[] name);
+
   static native String strerror(int number);
 
   /** Loads the class, or fails with a {@link LinkageError}. */
   static void load() {}
 
-  static int open(Path path, boolean writable) {
+  /** Returns a path as the system takes it. */
+  static byte[] nameOf(Path path) {
     // Only the URI has the name's own bytes; its text loses those that the locale cannot decode.
     String escaped = path.toUri().getRawPath().replace("+", "%2B");
-    byte[] name = (URLDecoder.decode(escaped, ISO_8859_1) + "\0").getBytes(ISO_8859_1);
+    return (URLDecoder.decode(escaped, ISO_8859_1) + "\0").getBytes(ISO_8859_1);
+  }
+
+  static int open(Path path, boolean writable) {
+    byte[] name = nameOf(path);
     int result;
     do {
       result = checked(open(name, O_CLOEXEC | (writable ? O_RDWR : 0)));

@@ -59,6 +59,11 @@ final class WriterLock implements Closeable {
     return new JdkLock(file, shared, locking, true);
   }
 
+  /** Tells whether {@link Libc} can be used. */
+  static boolean hasLibc() {
+    return System.getProperty("os.name").equals("Linux") && Support.OBSTACLE == null;
+  }
+
   /** Tries the native calls once, when the first writer needs them. */
   private static final class Support {
     static final @Nullable String OBSTACLE = obstacle();

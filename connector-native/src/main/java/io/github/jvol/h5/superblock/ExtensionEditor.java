@@ -13,7 +13,7 @@ import java.util.Arrays;
 /** What the superblock extension (specification II.C) asks of a writer before any other change. */
 public final class ExtensionEditor {
   private static final int MANAGERS_AND_AGGREGATORS = 0;
-  private static final int PAGED = 1;
+  static final int PAGED = 1;
   private static final int OLD_PERSISTENT = 1;
   private static final int OLD_TRANSIENT = 2;
 

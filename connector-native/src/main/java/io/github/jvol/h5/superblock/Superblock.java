@@ -119,9 +119,9 @@ public final class Superblock implements AddressSpace.Origin {
   }
 
   /** Starts a new file with a superblock of version 2, which the root group's header follows. */
-  static Output encode(long extension, long end) {
+  static Output encode(long base, long extension, long end) {
     Output out = new Output(Sizes.USUAL).signature(SIGNATURE).u8(2).u8(8).u8(8).u8(0);
-    return out.address(0).address(extension).address(end).address(NEW_BYTES).checksum();
+    return out.address(base).address(extension).address(base + end).address(NEW_BYTES).checksum();
   }
 
   /** Returns where an address lies: 0 is the base, 1 the extension's and 2 the end of the file. */

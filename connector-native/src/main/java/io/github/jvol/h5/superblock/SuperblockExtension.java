@@ -45,6 +45,13 @@ public final class SuperblockExtension {
     return in == null ? superblock.btreeK() : new Superblock.BTreeK(in.u16(), in.u16(), in.u16());
   }
 
+  /** Tells whether the file's space is allocated in pages (specification IV.A.2.x). */
+  public boolean isPaged() {
+    HeaderMessage message = find(MessageType.FILE_SPACE_INFO);
+    Cursor in = message == null ? null : message.body();
+    return in != null && in.u8() == 1 && in.u8() == ExtensionEditor.PAGED;
+  }
+
   /** Returns the driver's information, or null. */
   public @Nullable Driver driver() {
     return superblock.driverInfo() == Sizes.UNDEFINED

@@ -146,6 +146,6 @@ public final class SymbolTable {
       throw in.corrupt("has a link without a name");
     }
     Link link = soft ? new Link.Soft(heap.name(path)) : new Link.Hard(new Token(address));
-    return new LinkMessage(name, link, -1);
+    return new LinkMessage(name, link, -1, false);
   }
 }

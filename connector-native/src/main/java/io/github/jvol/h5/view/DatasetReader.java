@@ -25,7 +25,7 @@ public interface DatasetReader {
       Hdf5File file, StoredDataset stored, StoreView objects, ReadContext context) {
     if (stored.layout() instanceof LayoutMessage.Virtual layout) {
       return new VirtualDataset(
-          stored.info(file), VirtualMapping.readAll(file.space(), layout), objects, context);
+          stored.info(file), StoredMapping.readAll(file.space(), layout), objects, context);
     }
     return stored.layout() instanceof LayoutMessage.Chunked
         ? new ChunkedDataset(file, stored, context.engine())

@@ -9,9 +9,11 @@ import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.object.Hdf5File;
 import io.github.jvol.h5.object.StoredAttributes;
 import io.github.jvol.h5.object.StoredDataset;
+import io.github.jvol.h5.object.StoredDetails;
 import io.github.jvol.h5.object.StoredLinks;
 import io.github.jvol.h5.objectheader.ObjectHeader;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
@@ -225,6 +227,26 @@ public final class NativeView extends ReaderBackedView {
     return DatatypeMessage.read(
             file().body(openObject(namedType).header.require(MessageType.DATATYPE)))
         .type();
+  }
+
+  @Override
+  public byte[] userBlock() {
+    return file().space().userBlock();
+  }
+
+  @Override
+  public List<Detail> details(Token object) {
+    return file().space().patiently(() -> readDetails(object));
+  }
+
+  private List<Detail> readDetails(Token token) {
+    OpenObject object = openObject(token);
+    StoredDetails details = new StoredDetails(file(), object.header);
+    attributes(token).forEachMessage(details::add);
+    if (object.header.kind() == ObjectKind.GROUP) {
+      links(object).forEach(details::add);
+    }
+    return details.list();
   }
 
   @Override

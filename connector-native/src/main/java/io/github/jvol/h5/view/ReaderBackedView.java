@@ -4,8 +4,10 @@ import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.StoreView;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -38,5 +40,17 @@ public abstract class ReaderBackedView implements StoreView {
   @Override
   public final Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
     return reader(dataset).readChunk(chunk);
+  }
+
+  @Override
+  public final List<VirtualMapping> mappings(Token dataset) {
+    return reader(dataset) instanceof VirtualDataset virtual ? virtual.mappings() : List.of();
+  }
+
+  @Override
+  public final List<String> missingSources(Token dataset) {
+    return reader(dataset) instanceof VirtualDataset virtual
+        ? virtual.missingSources(Region.all(virtual.info().shape()))
+        : List.of();
   }
 }

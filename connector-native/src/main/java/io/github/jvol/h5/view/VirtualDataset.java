@@ -5,14 +5,17 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.element.StoredSelection;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.StoreView;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * A dataset whose elements are those of other datasets. It follows libhdf5's default view: an
@@ -25,6 +28,11 @@ final class VirtualDataset implements DatasetReader {
   private record Limited(
       VirtualSources.SourceName name, Selection from, long[] reach, Selection to) {}
 
+  /** An unlimited mapping whose sources end, at a missing one, after so many coordinates. */
+  private record Broken(VirtualSources.SourceName name, StoredSelection to, long slices) {}
+
+  private final List<StoredMapping> mappings;
+  private final List<Broken> broken = new ArrayList<>();
   private final DatasetInfo info;
   private final boolean unlimited;
   private final StoreView objects;
@@ -32,16 +40,17 @@ final class VirtualDataset implements DatasetReader {
   private final List<VirtualPart> parts = new ArrayList<>();
 
   VirtualDataset(
-      DatasetInfo stored, List<VirtualMapping> mappings, StoreView objects, ReadContext context) {
+      DatasetInfo stored, List<StoredMapping> mappings, StoreView objects, ReadContext context) {
+    this.mappings = mappings;
     this.objects = objects;
     this.context = context;
-    unlimited = mappings.stream().anyMatch(VirtualMapping::isUnlimited);
+    unlimited = mappings.stream().anyMatch(StoredMapping::isUnlimited);
     Shape shape = stored.shape();
     long[] needed = new long[shape.rank()];
     boolean[] followsSources = new boolean[shape.rank()];
     List<Limited> limited = new ArrayList<>();
     try (VirtualSources sources = new VirtualSources(objects, context)) {
-      for (VirtualMapping mapping : mappings) {
+      for (StoredMapping mapping : mappings) {
         long[] bounds = mapping.target().bounds();
         if (bounds.length > 0 && bounds.length != shape.rank()) {
           throw new CorruptException("a virtual mapping does not have its dataset's rank");
@@ -72,7 +81,7 @@ final class VirtualDataset implements DatasetReader {
   }
 
   /** Adds a mapping as far as its sources go, and returns how far that is on an unlimited axis. */
-  private static long limit(VirtualMapping mapping, VirtualSources sources, List<Limited> into) {
+  private long limit(StoredMapping mapping, VirtualSources sources, List<Limited> into) {
     StoredSelection from = mapping.source();
     StoredSelection to = mapping.target();
     long[] reach = from.bounds();
@@ -87,10 +96,12 @@ final class VirtualDataset implements DatasetReader {
         Selection place = to.blocks(block, 1, size);
         into.add(new Limited(mapping.sourceName(block), from.selection(), reach, place));
       }
+      broken.add(new Broken(mapping.sourceName(block), to, block * size));
       return block * size;
     }
     VirtualSources.Source source = sources.find(mapping.sourceName(0));
     if (source == null) {
+      broken.add(new Broken(mapping.sourceName(0), to, 0));
       return 0;
     }
     Shape shape = source.view().dataset(source.token()).shape();
@@ -106,6 +117,29 @@ final class VirtualDataset implements DatasetReader {
   /** Tells whether the extent came from the sources, which may have grown since. */
   boolean followsSources() {
     return unlimited;
+  }
+
+  List<VirtualMapping> mappings() {
+    return mappings.stream().map(StoredMapping::describe).toList();
+  }
+
+  /** Names the missing sources of some elements. */
+  List<String> missingSources(Region wanted) {
+    Set<String> missing = new LinkedHashSet<>();
+    Shape shape = info.shape();
+    for (Broken rest : broken) {
+      StoredSelection to = rest.to();
+      Selection unsupplied =
+          to.firstSlices(to.slicesBelow(shape.dim(to.unlimitedAxis())))
+              .minus(to.firstSlices(rest.slices()));
+      if (VirtualPart.meet(unsupplied.within(shape), wanted)) {
+        missing.add(rest.name().toString());
+      }
+    }
+    try (VirtualSources sources = new VirtualSources(objects, context)) {
+      parts.forEach(part -> missing.addAll(part.missingSources(wanted, sources)));
+    }
+    return List.copyOf(missing);
   }
 
   @Override

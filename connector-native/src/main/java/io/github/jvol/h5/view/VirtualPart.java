@@ -5,12 +5,15 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.Elements;
+import io.github.jvol.space.Points;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.RunList;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.Datatype;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Elements of one source, and where they appear in a virtual dataset. The two pair off in order.
@@ -53,6 +56,33 @@ final class VirtualPart {
           });
       transfer.flush();
     }
+  }
+
+  /** Tells whether two regions, neither of them points, share an element. */
+  static boolean meet(Region one, Region other) {
+    return other.isAll()
+        ? one.count() > 0
+        : one.toSelection().intersect(other.toSelection()).within(one.shape()).count() > 0;
+  }
+
+  /** If any of this part is wanted, names its source if that is missing, or what that misses. */
+  List<String> missingSources(Region wanted, VirtualSources sources) {
+    if (!meet(to, wanted)) {
+      return List.of();
+    }
+    VirtualSources.Source source = sources.find(name);
+    if (source == null) {
+      return List.of(name.toString());
+    }
+    if (!(source.view() instanceof ReaderBackedView view
+        && view.reader(source.token()) instanceof VirtualDataset inner)) {
+      return List.of();
+    }
+    Shape shape = inner.info().shape();
+    checkRank(name, reach, shape);
+    boolean fits = IntStream.range(0, reach.length).allMatch(d -> reach[d] <= shape.dim(d));
+    Region taken = fits && !(from instanceof Points) ? from.within(shape) : Region.all(shape);
+    return inner.missingSources(taken).stream().map(lost -> lost + ", behind " + name).toList();
   }
 
   /** Gathers runs of the source, reads many at once, and hands each to its place in the read. */

@@ -5,6 +5,7 @@ import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreView;

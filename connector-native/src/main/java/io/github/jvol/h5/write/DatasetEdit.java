@@ -20,6 +20,7 @@ import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.h5.object.StoredDataset;
 import io.github.jvol.h5.objectheader.ObjectHeaderEditor;
 import io.github.jvol.h5.view.DatasetReader;
+import io.github.jvol.h5.view.StoredMapping;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
@@ -27,6 +28,7 @@ import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Filter;
@@ -128,6 +130,28 @@ final class DatasetEdit implements DatasetReader {
     DatasetEdit dataset = new DatasetEdit(work, header, type, info, fillBytes);
     dataset.start(bytes);
     return dataset;
+  }
+
+  /** Returns the header of a new virtual dataset, which is then opened like any other. */
+  static ObjectHeaderEditor createVirtual(
+      Workspace work, DatasetInfo info, List<VirtualMapping> mappings) {
+    Sizes sizes = work.space().sizes();
+    DatatypeCache.Use use = work.types.use(info.type(), info.namedType());
+    Elements fill = info.fill();
+    GlobalHeap.Id block =
+        mappings.isEmpty()
+            ? new GlobalHeap.Id(Sizes.UNDEFINED, 0)
+            : work.values.addRaw(StoredMapping.encodeAll(sizes, mappings));
+    List<HeaderMessage> items =
+        List.of(
+            DataspaceMessage.encode(sizes, info.shape(), true),
+            use.message(),
+            FillValueMessage.encode(
+                sizes,
+                Layout.VIRTUAL,
+                fill == null ? null : work.values.encode(use.stored(), fill)),
+            LayoutMessage.encodeVirtual(sizes, block.collection(), block.index()));
+    return ObjectHeaderEditor.create(work.space(), items, ROOM_FOR_ATTRIBUTES);
   }
 
   private static long bytes(Shape shape, StoredType type) {

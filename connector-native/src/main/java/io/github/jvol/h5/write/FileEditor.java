@@ -18,6 +18,7 @@ import io.github.jvol.h5.view.ReadContext;
 import io.github.jvol.h5.view.ReaderBackedView;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -28,6 +29,7 @@ import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.SharedWrites;
@@ -202,6 +204,29 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
   public Token createDataset(Token parent, Name name, DatasetInfo info) {
     ObjectEdit group = change(parent);
     return attach(group, name, new ObjectEdit(work, DatasetEdit.create(work, info)));
+  }
+
+  @Override
+  public Token createVirtual(
+      Token parent, Name name, DatasetInfo info, List<VirtualMapping> mappings) {
+    ObjectEdit group = change(parent);
+    ObjectHeaderEditor header = DatasetEdit.createVirtual(work, info, mappings);
+    return attach(group, name, new ObjectEdit(work, header, ObjectKind.DATASET));
+  }
+
+  @Override
+  public byte[] userBlock() {
+    return space.userBlock();
+  }
+
+  @Override
+  public List<Detail> details(Token object) {
+    return new DetailsEdit(work, node(object)).list();
+  }
+
+  @Override
+  public void putDetail(Token object, Detail detail) {
+    new DetailsEdit(work, change(object)).put(detail);
   }
 
   @Override

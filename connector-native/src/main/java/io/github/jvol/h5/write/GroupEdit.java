@@ -70,11 +70,7 @@ final class GroupEdit {
   }
 
   void forEach(Consumer<Link> visitor) {
-    if (foreign != null) {
-      foreign.forEach(message -> visitor.accept(message.link()));
-    } else {
-      catalog().forEach(item -> visitor.accept(read(item).link()));
-    }
+    forEachMessage(message -> visitor.accept(message.link()));
   }
 
   void trackOrder(boolean on) {
@@ -85,6 +81,28 @@ final class GroupEdit {
   void add(Name name, Link link) {
     convert();
     catalog().add(name, LinkMessage.encode(space.sizes(), name, link, catalog().takeOrder()));
+  }
+
+  void forEachMessage(Consumer<LinkMessage> visitor) {
+    if (foreign != null) {
+      foreign.forEach(visitor);
+    } else {
+      catalog().forEach(item -> visitor.accept(read(item)));
+    }
+  }
+
+  /** Declares the encoding of a link's name, if there is such a link. */
+  void declare(Name name, boolean utf8) {
+    convert();
+    HeaderMessage item = catalog().find(name);
+    if (item != null) {
+      LinkMessage old = read(item);
+      catalog()
+          .replace(
+              name,
+              name,
+              LinkMessage.encode(space.sizes(), name, old.link(), old.creationOrder(), utf8));
+    }
   }
 
   Link remove(Name name) {

@@ -62,7 +62,7 @@ class CorpusCopyTest {
         JvolFile target =
             Jvol.create(
                 TestFiles.at(copy),
-                root -> root.copyContent(source.root(), CopyOptions.defaults()))) {
+                root -> root.copyContent(source.root(), CopyOptions.defaults().fillMissing()))) {
       assertEquals(Digest.of(source.root()), Digest.of(target.root()));
     }
     // Following an external link is an error to h5dump, since the copy has no neighbours.
@@ -85,6 +85,8 @@ class CorpusCopyTest {
           before, after = datatypes(%s), datatypes(path)
           changed = [key for key in before if before[key] != after[key]]
           assert len(changed) == %d, changed
+          before, after = details(%3$s), details(path)
+          assert_same(before, {key: after.get(key) for key in before})
           add_to(path)
           """
               .formatted(

@@ -118,6 +118,45 @@ def datatypes(path):
     return types
 
 
+def details(path):
+    """Return what the library says of a file's objects beside their content."""
+    found, names = {}, [b"/"]
+    with h5py.File(path, "r") as file:
+        h5o.visit(file["/"].id, names.append)
+        for name in names:
+            node, info = h5o.open(file.id, name), (ctypes.c_int64 * 10)()
+            call("H5Oget_info3", node, info, 2)
+            found[name, "times"] = info[4:8]
+            found[name, "comment"] = file.id.get_comment(name)
+            for index in range(h5a.get_num_attrs(node)):
+                attribute = h5a.open(node, index=index)
+                found[name, "@", attribute.name] = h5a.get_info(attribute).cset
+            if isinstance(node, h5py.h5g.GroupID):
+                for link in node:
+                    found[name, "/", link] = node.links.get_info(link).cset
+            elif isinstance(node, h5d.DatasetID):
+                plist, kind = node.get_create_plist(), node.get_type()
+                if plist.get_layout() != h5d.VIRTUAL:
+                    found[name, "filling"] = plist.get_alloc_time(), plist.get_fill_time(), plist.fill_value_defined()
+                if plist.fill_value_defined() == h5d.FILL_VALUE_USER_DEFINED and kind.get_class() in (h5t.INTEGER, h5t.FLOAT):
+                    value = ctypes.create_string_buffer(kind.get_size())
+                    call("H5Pget_fill_value", plist, ctypes.c_int64(kind.id), value)
+                    found[name, "fill"] = value.raw
+    return {repr(key): value for key, value in found.items()}
+
+
+def mappings(dataset):
+    """Return a virtual dataset's mappings: unlimited selections by their numbers, the others by their blocks."""
+    def side(space):
+        if space.get_select_type() != h5s.SEL_HYPERSLABS:
+            return space.get_select_type()
+        if space.is_regular_hyperslab() and h5s.UNLIMITED in sum(space.get_regular_hyperslab(), ()):
+            return space.get_regular_hyperslab()
+        return space.get_select_hyper_blocklist().tolist()
+
+    return [(m.file_name, m.dset_name, side(m.src_space), side(m.vspace)) for m in dataset.virtual_sources()]
+
+
 def assert_same(expected, actual):
     for key in sorted(set(expected) | set(actual)):
         assert expected.get(key) == actual.get(key), f"{key}: {expected.get(key)} is not {actual.get(key)}"

@@ -34,6 +34,12 @@ public abstract class ForwardingConnector implements Connector {
   }
 
   @Override
+  public Store rewrite(Request request) {
+    Request.Inner inner = request.inner();
+    return wrapOrClose(inner.connector().rewrite(inner.request()), request);
+  }
+
+  @Override
   public void delete(Request request) {
     Request.Inner inner = request.inner();
     inner.connector().delete(inner.request());

@@ -3,18 +3,21 @@ package io.github.jvol.connectors.forward;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.SharedWrites;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -42,6 +45,17 @@ public class ForwardingTransaction extends ForwardingView implements StoreTransa
   @Override
   public Token createDataset(Token parent, Name name, DatasetInfo info) {
     return inner.createDataset(parent, name, info);
+  }
+
+  @Override
+  public Token createVirtual(
+      Token parent, Name name, DatasetInfo info, List<VirtualMapping> mappings) {
+    return inner.createVirtual(parent, name, info, mappings);
+  }
+
+  @Override
+  public void putDetail(Token object, Detail detail) {
+    inner.putDetail(object, detail);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.github.jvol.connectors.forward;
 
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -10,6 +11,7 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
@@ -95,5 +97,25 @@ public class ForwardingView implements StoreView {
   @Override
   public Optional<EncodedChunk> readChunk(Token dataset, long[] chunk) {
     return inner.readChunk(dataset, chunk);
+  }
+
+  @Override
+  public List<VirtualMapping> mappings(Token dataset) {
+    return inner.mappings(dataset);
+  }
+
+  @Override
+  public List<String> missingSources(Token dataset) {
+    return inner.missingSources(dataset);
+  }
+
+  @Override
+  public byte[] userBlock() {
+    return inner.userBlock();
+  }
+
+  @Override
+  public List<Detail> details(Token object) {
+    return inner.details(object);
   }
 }

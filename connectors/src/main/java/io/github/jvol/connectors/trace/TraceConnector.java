@@ -27,6 +27,11 @@ public final class TraceConnector extends ForwardingConnector {
             Descriptor.versionOf(TraceConnector.class),
             "logs each callback to another connector as a line of JSON")
         .withCapabilities(Capability.allExcept())
+        .adding(
+            Capability.VIRTUAL_DATASETS,
+            Capability.USER_BLOCKS,
+            Capability.DETAILS,
+            Capability.COMPACTION)
         .withOptions(LOG)
         .stacking();
   }
@@ -47,6 +52,11 @@ public final class TraceConnector extends ForwardingConnector {
   @Override
   public Store create(Request request, boolean replace) {
     return traced("create", request, () -> super.create(request, replace));
+  }
+
+  @Override
+  public Store rewrite(Request request) {
+    return traced("rewrite", request, () -> super.rewrite(request));
   }
 
   private static Store traced(String callback, Request request, Supplier<Store> opener) {

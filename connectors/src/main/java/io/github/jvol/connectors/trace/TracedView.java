@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import io.github.jvol.connectors.forward.ForwardingView;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.Epoch;
@@ -12,6 +13,7 @@ import io.github.jvol.model.Name;
 import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Region;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatype;
@@ -119,5 +121,25 @@ final class TracedView extends ForwardingView {
         .call(
             () -> super.readChunk(dataset, chunk),
             found -> found.map(data -> data.bytes().remaining()).orElse(0));
+  }
+
+  @Override
+  public List<VirtualMapping> mappings(Token dataset) {
+    return log.event("mappings").object(dataset).call(() -> super.mappings(dataset));
+  }
+
+  @Override
+  public List<String> missingSources(Token dataset) {
+    return log.event("missingSources").object(dataset).call(() -> super.missingSources(dataset));
+  }
+
+  @Override
+  public byte[] userBlock() {
+    return log.event("userBlock").call(() -> super.userBlock());
+  }
+
+  @Override
+  public List<Detail> details(Token object) {
+    return log.event("details").object(object).call(() -> super.details(object));
   }
 }

@@ -8,6 +8,7 @@ import io.github.jvol.connectors.memory.MemoryConnector;
 import io.github.jvol.model.AttributeData;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
+import io.github.jvol.model.Detail;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.ElementSource;
 import io.github.jvol.model.Elements;
@@ -83,6 +84,8 @@ class ForwardingTest {
             Duration.ofDays(1),
             OptionalLong.of(1),
             new long[1],
+            new byte[1],
+            new Detail.Comment(Name.of("x")),
             INT8,
             Tracking.NONE,
             Shape.SCALAR,

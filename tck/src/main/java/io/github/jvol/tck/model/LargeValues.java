@@ -124,6 +124,15 @@ final class LargeValues {
   }
 
   static void types(Specimen top) {
+    for (Datatype type : largeTypes()) {
+      Elements values = Specimens.noise(type, 2);
+      top.attribute(values);
+      top.dataset(Holding.chunked(values, 2));
+      top.namedType(type);
+    }
+  }
+
+  static List<Datatype> largeTypes() {
     List<CompoundType.Member> members = new ArrayList<>();
     for (int i = 0; i < 2100; i++) {
       members.add(new CompoundType.Member("m" + i, i, i % 2 == 0 ? INT8 : UINT8));
@@ -133,20 +142,13 @@ final class LargeValues {
       deep = level % 2 == 0 ? CompoundType.of("in", deep) : ArrayType.of(deep, 1);
     }
     String name = new String(Specimens.letters(33_000), UTF_8);
-    for (Datatype type :
-        List.of(
-            new CompoundType(members.size(), members),
-            EnumType.of(
-                INT16, IntStream.range(0, 4200).mapToObj(i -> "c" + i).toArray(String[]::new)),
-            deep,
-            CompoundType.of(name, INT8),
-            EnumType.of(INT8, name),
-            new OpaqueType(2, name.substring(0, 240)))) {
-      Elements values = Specimens.noise(type, 2);
-      top.attribute(values);
-      top.dataset(Holding.chunked(values, 2));
-      top.namedType(type);
-    }
+    return List.of(
+        new CompoundType(members.size(), members),
+        EnumType.of(INT16, IntStream.range(0, 4200).mapToObj(i -> "c" + i).toArray(String[]::new)),
+        deep,
+        CompoundType.of(name, INT8),
+        EnumType.of(INT8, name),
+        new OpaqueType(2, name.substring(0, 240)));
   }
 
   static void names(Specimen top) {

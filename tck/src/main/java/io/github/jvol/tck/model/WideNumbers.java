@@ -144,7 +144,7 @@ final class WideNumbers {
     }
   }
 
-  private static List<Datatype> types(Specimen top) {
+  static List<Datatype> types(Specimen top) {
     List<Datatype> types = new ArrayList<>();
     for (Endian order : List.of(Endian.LITTLE, Endian.BIG)) {
       types.add(new IntegerType(1, order, true, 1, 6));

@@ -180,7 +180,7 @@ public abstract class CapabilityRules extends Topic {
     }
   }
 
-  private static void refuses(Capability capability, Executable use) {
+  static void refuses(Capability capability, Executable use) {
     UnsupportedException refusal =
         assertThrows(UnsupportedException.class, use, "without the capability " + capability);
     assertEquals(capability.refusal().reason(), refusal.reason());

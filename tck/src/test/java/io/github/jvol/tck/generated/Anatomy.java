@@ -14,6 +14,7 @@ import io.github.jvol.model.Elements;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Marks;
 import io.github.jvol.model.Name;
+import io.github.jvol.space.Hyperslab;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
@@ -123,7 +124,11 @@ final class Anatomy {
                 value -> ((Consumer<Object>) visitor).accept(each.apply(value, trigger));
       }
     } else if (type instanceof Class<?> raw) {
-      if (LEFT_OUT.contains(raw) || raw == void.class || FaultyConnector.HANDLES.contains(raw)) {
+      if (raw == Selection.class && place.endsWith(".selection")) {
+        return hyperslabs(place);
+      } else if (LEFT_OUT.contains(raw)
+          || raw == void.class
+          || FaultyConnector.HANDLES.contains(raw)) {
         return (value, trigger) -> value;
       } else if (raw.isEnum()) {
         return spoilt(place, Defect.ofChoices((Object[]) raw.getEnumConstants()));
@@ -233,6 +238,27 @@ final class Anatomy {
       return source(of(place, Elements.class));
     }
     throw unknown(place, type);
+  }
+
+  /** Spoils the numbers of a mapping's selection, where it is one hyperslab. */
+  private Passage hyperslabs(String place) {
+    List<Passage> fields =
+        Stream.of("start", "stride", "count", "block")
+            .map(field -> of(place + "." + field, long.class))
+            .toList();
+    return (value, trigger) -> {
+      if (!(value instanceof Hyperslab slab)) {
+        return value;
+      }
+      long[][] numbers = new long[4][slab.rank()];
+      for (int d = 0; d < slab.rank(); d++) {
+        long[] old = {slab.start(d), slab.stride(d), slab.count(d), slab.block(d)};
+        for (int i = 0; i < 4; i++) {
+          numbers[i][d] = (Long) fields.get(i).apply(old[i], trigger);
+        }
+      }
+      return Selection.hyperslab(numbers[0], numbers[1], numbers[2], numbers[3]);
+    };
   }
 
   private static Elements retyped(Elements values, Object type) {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import io.github.jvol.Location;
 import io.github.jvol.Progress;
+import io.github.jvol.spi.Options;
 import io.github.jvol.tck.KitRun;
 import io.github.jvol.tck.Subject;
 import io.github.jvol.tck.Verdict;
@@ -36,6 +37,16 @@ import java.util.stream.IntStream;
 public final class FaultHunt {
   private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
+  /** The callbacks that the memory connector lacks. Their faults wrap the native one. */
+  private static final Predicate<String> NEEDS_FILES =
+      Pattern.compile(
+              "^\\w+\\.(createVirtual|mappings|missingSources|userBlock|details|putDetail|rewrite):")
+          .asPredicate();
+
+  /** The rules on those, but for the one whose second process would have no fault. */
+  private static final List<String> FILE_RULES =
+      IntStream.rangeClosed(1, 14).filter(n -> n != 13).mapToObj(n -> "28." + n).toList();
+
   /** For each fault, the rules in which it shows. */
   private final Map<String, List<Verdict>> chances = new ConcurrentHashMap<>();
 
@@ -46,12 +57,21 @@ public final class FaultHunt {
 
   FaultHunt(List<String> faults, List<String> rules) {
     faults.forEach(fault -> chances.put(fault, new ArrayList<>()));
+    survey(faults.stream().filter(NEEDS_FILES.negate()).toList(), rules, false);
+    survey(faults.stream().filter(NEEDS_FILES).toList(), FILE_RULES, true);
+  }
+
+  private void survey(List<String> faults, List<String> rules, boolean onFiles) {
+    if (faults.isEmpty()) {
+      return;
+    }
     Predicate<String> watched = placesOf(faults);
     for (Clause clause : Specification.select(rules)) {
       Set<String> silent = ConcurrentHashMap.newKeySet();
       silent.addAll(faults);
       Verdict verdict =
           judge(
+              onFiles,
               clause.number(),
               TIMEOUT,
               new Anatomy.Trigger() {
@@ -83,9 +103,16 @@ public final class FaultHunt {
     return places::contains;
   }
 
-  private static Verdict judge(String rule, Duration limit, Anatomy.Trigger trigger) {
-    Subject subject = Subject.at(Location.of(FaultyConnector.with(trigger), "")).withTimeout(limit);
-    return KitRun.of(subject, List.of(rule), Progress.NONE).verdicts().get(0);
+  private static Verdict judge(
+      boolean onFiles, String rule, Duration limit, Anatomy.Trigger trigger) {
+    Location place =
+        onFiles
+            ? Location.of(FaultyConnector.with("native", trigger), "target")
+                .with(Options.SYNC, false)
+            : Location.of(FaultyConnector.with("memory", trigger), "");
+    return KitRun.of(Subject.at(place).withTimeout(limit), List.of(rule), Progress.NONE)
+        .verdicts()
+        .get(0);
   }
 
   boolean shows(String fault) {
@@ -116,7 +143,11 @@ public final class FaultHunt {
                         sound.time().dividedBy(recent.contains(sound.rule()) ? 20 : 1)))
             .filter(
                 sound ->
-                    judge(sound.rule(), sound.time().multipliedBy(10).plusSeconds(2), trigger)
+                    judge(
+                                NEEDS_FILES.test(fault),
+                                sound.rule(),
+                                sound.time().multipliedBy(10).plusSeconds(2),
+                                trigger)
                             .status()
                         == Verdict.Status.FAILED)
             .map(Verdict::rule)

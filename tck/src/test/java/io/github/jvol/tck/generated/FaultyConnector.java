@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Wraps the memory connector, and every handle that it gives out, in all faults of the SPI. */
+/** Wraps a connector, and every handle that it gives out, in all faults of the SPI. */
 final class FaultyConnector {
   static final List<Class<?>> HANDLES =
       List.of(
@@ -82,8 +82,8 @@ final class FaultyConnector {
         stale);
   }
 
-  static Connector with(Anatomy.Trigger trigger) {
-    return (Connector) wrap(Connector.class, Plugins.installed().connector("memory"), trigger);
+  static Connector with(String connector, Anatomy.Trigger trigger) {
+    return (Connector) wrap(Connector.class, Plugins.installed().connector(connector), trigger);
   }
 
   private static Object wrap(Class<?> type, Object inner, Anatomy.Trigger trigger) {

@@ -9,7 +9,9 @@ import io.github.jvol.Node;
 import io.github.jvol.Plugins;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.FilterSpec;
+import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Filter;
 import io.github.jvol.tools.cli.MessageOption;
 import io.github.jvol.tools.cli.SourceArgument;
@@ -60,6 +62,17 @@ public final class CopyCommand extends Subcommand {
       description = "A filter in place of the datasets' own. Repeat it, or say 'none'.")
   List<String> filters = new ArrayList<>();
 
+  @CommandLine.Option(
+      names = "--keep-virtual",
+      description = "Copy virtual datasets' mappings, not their values.")
+  boolean keepVirtual;
+
+  @CommandLine.Option(
+      names = "--fill-missing",
+      description =
+          "Store the fill value for a virtual dataset's missing sources, and do not fail.")
+  boolean fillMissing;
+
   @Mixin MessageOption message = new MessageOption();
 
   @Override
@@ -67,13 +80,27 @@ public final class CopyCommand extends Subcommand {
     CopyOptions options = options();
     Location location = Location.ofArgument(target);
     try (JvolFile file = source.open()) {
-      Node node = source.root(file).get(from);
+      Group root = source.root(file);
+      Node node = root.get(from);
+      boolean whole = to == null && node.equals(root);
+      byte[] userBlock = whole ? userBlock(file, location) : new byte[0];
       return terminal.withProgress(
-          "copy", progress -> copy(node, location, options.progress(progress)));
+          "copy", progress -> copy(node, location, userBlock, options.progress(progress)));
     }
   }
 
-  private int copy(Node node, Location location, CopyOptions options) {
+  /** The copy itself warns of a block that is left out here. */
+  private static byte[] userBlock(JvolFile file, Location target) {
+    try {
+      return target.capabilities().contains(Capability.USER_BLOCKS)
+          ? file.userBlock()
+          : new byte[0];
+    } catch (UnsupportedException tooLarge) {
+      return new byte[0];
+    }
+  }
+
+  private int copy(Node node, Location location, byte[] userBlock, CopyOptions options) {
     String path = to == null ? "/" : to;
     Consumer<Group> copying =
         root -> {
@@ -87,7 +114,7 @@ public final class CopyCommand extends Subcommand {
         };
     if (to == null) {
       try {
-        Jvol.create(location, message.note(), copying).close();
+        Jvol.create(location, userBlock, message.note(), copying).close();
       } catch (AlreadyExistsException e) {
         throw new AlreadyExistsException(e.getMessage() + "; --to PATH copies into it", e);
       }
@@ -101,6 +128,8 @@ public final class CopyCommand extends Subcommand {
 
   private CopyOptions options() {
     CopyOptions options = CopyOptions.defaults();
+    options = keepVirtual ? options.keepVirtual() : options;
+    options = fillMissing ? options.fillMissing() : options;
     if (chunks != null) {
       options = options.chunks(chunks);
     }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
       "",
       "With both options, an epoch stays if either keeps it. A tag keeps its epoch and all later ones.",
       "The file gets shorter only where its end is free.",
-      "To erase old values and leave no free space, 'jvol copy' does both."
+      "To erase old values and leave no free space, 'jvol compact' does both."
     })
 public final class PruneCommand extends Subcommand {
   @Parameters(paramLabel = "LOCATION", description = "The file.")

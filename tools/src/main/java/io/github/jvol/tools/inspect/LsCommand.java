@@ -12,6 +12,7 @@ import io.github.jvol.Values;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Link;
 import io.github.jvol.space.Shape;
+import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Filter;
 import io.github.jvol.tools.cli.SourceArgument;
 import io.github.jvol.tools.cli.Subcommand;
@@ -39,6 +40,9 @@ public final class LsCommand extends Subcommand {
       description = "The object to start at (the root).")
   String path = "/";
 
+  /** Whether the connector lists the mappings of virtual datasets. */
+  private boolean mappings;
+
   /** Returns the command without options, as picocli would make it. */
   public static LsCommand of(String location, @Nullable String path) {
     LsCommand ls = new LsCommand();
@@ -52,6 +56,7 @@ public final class LsCommand extends Subcommand {
     try (JvolFile file = source.open()) {
       Node start = source.root(file).get(path);
       JsonNotation notation = new JsonNotation(start.root(), false);
+      mappings = file.capabilities().contains(Capability.VIRTUAL_DATASETS);
       print(start, notation, terminal);
       if (start instanceof Group group) {
         group.visit(
@@ -67,12 +72,15 @@ public final class LsCommand extends Subcommand {
     return DONE;
   }
 
-  private static void print(Node node, JsonNotation notation, Terminal terminal) {
+  private void print(Node node, JsonNotation notation, Terminal terminal) {
     String what =
         node instanceof Dataset dataset
             ? dataset.type() + "  " + dataset.shape() + "  " + storage(dataset, notation)
             : node instanceof NamedType named ? "named type " + named.type() : "group";
     terminal.println(node.path() + "  " + what);
+    if (mappings && node instanceof Dataset dataset) {
+      dataset.mappings().forEach(mapping -> terminal.println("    " + mapping));
+    }
     node.attributes().stream().forEach(each -> terminal.println(describe(each, notation)));
   }
 

@@ -3,10 +3,12 @@ package io.github.jvol.h5.view;
 import io.github.jvol.h5.element.StoredSelection;
 import io.github.jvol.h5.format.AddressSpace;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.globalheap.GlobalHeap;
 import io.github.jvol.h5.message.LayoutMessage;
-import io.github.jvol.model.Text;
+import io.github.jvol.model.Name;
+import io.github.jvol.model.VirtualMapping;
 import io.github.jvol.space.Points;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,17 +20,16 @@ import java.util.regex.Pattern;
  * @param file the source's file, or "." for the dataset's own. In both names {@code %b} stands for
  *     the number of a block of the virtual selection, and {@code %%} for a percent sign
  */
-record VirtualMapping(String file, String dataset, StoredSelection source, StoredSelection target) {
-  static final String SAME_FILE = ".";
-
+public record StoredMapping(
+    Name file, Name dataset, StoredSelection source, StoredSelection target) {
   private static final Pattern PLACEHOLDER = Pattern.compile("%[%b]");
   private static final int SHARES_FILE = 1;
   private static final int SHARES_DATASET = 2;
   private static final int IN_SAME_FILE = 4;
 
   /** Reads the block. Its version 1 lets a mapping borrow the names of an earlier one. */
-  static List<VirtualMapping> readAll(AddressSpace space, LayoutMessage.Virtual layout) {
-    List<VirtualMapping> mappings = new ArrayList<>();
+  static List<StoredMapping> readAll(AddressSpace space, LayoutMessage.Virtual layout) {
+    List<StoredMapping> mappings = new ArrayList<>();
     if (layout.collection() == Sizes.UNDEFINED) {
       return mappings;
     }
@@ -37,13 +38,13 @@ record VirtualMapping(String file, String dataset, StoredSelection source, Store
     int version = in.version(0, 1);
     for (long left = in.length(); left > 0; left--) {
       int flags = version == 0 ? 0 : in.u8();
-      String file =
+      Name file =
           (flags & IN_SAME_FILE) != 0
-              ? SAME_FILE
+              ? Name.of(VirtualMapping.SAME_FILE)
               : (flags & SHARES_FILE) != 0 ? earlier(in, mappings).file() : text(in);
-      String dataset = (flags & SHARES_DATASET) != 0 ? earlier(in, mappings).dataset() : text(in);
-      VirtualMapping mapping =
-          new VirtualMapping(file, dataset, StoredSelection.read(in), StoredSelection.read(in));
+      Name dataset = (flags & SHARES_DATASET) != 0 ? earlier(in, mappings).dataset() : text(in);
+      StoredMapping mapping =
+          new StoredMapping(file, dataset, StoredSelection.read(in), StoredSelection.read(in));
       if (mapping.target.selection() instanceof Points) {
         throw in.unsupported("maps single points, which libhdf5 refuses too");
       }
@@ -55,11 +56,26 @@ record VirtualMapping(String file, String dataset, StoredSelection source, Store
     return mappings;
   }
 
-  private static String text(Cursor in) {
-    return Text.decode(in.terminated());
+  /** Returns the block in version 0, which HDF5 1.10 reads. */
+  public static byte[] encodeAll(Sizes sizes, List<VirtualMapping> mappings) {
+    Output out = new Output(sizes).u8(0).length(mappings.size());
+    for (VirtualMapping mapping : mappings) {
+      out.bytes(mapping.file().bytes()).u8(0).bytes(mapping.dataset().bytes()).u8(0);
+      StoredSelection.encode(mapping.source(), out);
+      StoredSelection.encode(mapping.target(), out);
+    }
+    return out.checksum().toArray();
   }
 
-  private static VirtualMapping earlier(Cursor in, List<VirtualMapping> mappings) {
+  VirtualMapping describe() {
+    return new VirtualMapping(file, dataset, source.side(), target.side());
+  }
+
+  private static Name text(Cursor in) {
+    return Name.of(in.terminated());
+  }
+
+  private static StoredMapping earlier(Cursor in, List<StoredMapping> mappings) {
     long index = in.length();
     if (index >= mappings.size()) {
       throw in.corrupt("borrows a name from a later mapping");
@@ -81,9 +97,9 @@ record VirtualMapping(String file, String dataset, StoredSelection source, Store
     return new VirtualSources.SourceName(expand(file, block), expand(dataset, block));
   }
 
-  private static String expand(String name, long block) {
+  private static String expand(Name name, long block) {
     return PLACEHOLDER
-        .matcher(name)
+        .matcher(name.toString())
         .replaceAll(found -> found.group().equals("%%") ? "%" : Long.toString(block));
   }
 }
