@@ -2,6 +2,7 @@ package io.github.jvol;
 
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
+import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Layout;
 import io.github.jvol.model.Token;
@@ -17,6 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -44,6 +47,9 @@ final class DatasetCopy {
 
   private final CopyOptions options;
 
+  /** Whether a chunk that skipped filters, as one does that is being appended to, gets them. */
+  private final boolean refilters;
+
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
     this.options = options;
     this.source = source;
@@ -70,11 +76,12 @@ final class DatasetCopy {
     Layout flat = mapped ? Layout.VIRTUAL : compact ? Layout.COMPACT : Layout.CONTIGUOUS;
     layout = chunk != null ? Layout.CHUNKED : flat;
     encoded = wanted.equals(from.filters()) && canMoveChunks(chunk, target);
-    trimsEdges =
+    boolean recodable =
         encoded
             && decodable
-            && source.handle.read(StoreView::isLive)
             && wanted.stream().allMatch(step -> installed.require(step).canEncode(step));
+    trimsEdges = recodable && source.handle.read(StoreView::isLive);
+    refilters = recodable && !wanted.isEmpty() && wanted.stream().allMatch(FilterSpec::isLossless);
     if (!wanted.isEmpty()) {
       target.require(Capability.FILTERS);
     }
@@ -220,19 +227,27 @@ final class DatasetCopy {
     }
     Shape own = Objects.requireNonNull(from.chunk());
     for (long[] position : batch) {
-      Region cell =
-          trimsEdges ? Blocks.cell(from.shape(), own.dims(), position).within(from.shape()) : null;
-      if (cell != null && cell.count() < own.count()) {
-        ElementBatch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
-      } else {
-        MemoryLease lease =
-            MemoryLease.take(2 * Math.min(own.count(), 1 << 30) * from.type().size());
-        try (lease) {
-          source.readChunk(position).ifPresent(stored -> target.writeChunk(position, stored));
-        }
+      Supplier<Region> cell =
+          () -> Blocks.cell(from.shape(), own.dims(), position).within(from.shape());
+      if ((trimsEdges && cell.get().count() < own.count()) || !copyStored(position, own, target)) {
+        ElementBatch.of(source, cell.get())
+            .forEach(part -> target.store(part.region(), part.elements()));
       }
     }
     meter.advance(region.count() * from.type().size());
+  }
+
+  /** Moves a chunk as it is stored, or returns false if it is to be encoded again. */
+  private boolean copyStored(long[] position, Shape own, Dataset target) {
+    MemoryLease lease = MemoryLease.take(2 * Math.min(own.count(), 1 << 30) * from.type().size());
+    try (lease) {
+      Optional<EncodedChunk> stored = source.readChunk(position);
+      if (refilters && stored.isPresent() && stored.get().skippedFilters() != 0) {
+        return false;
+      }
+      stored.ifPresent(chunk -> target.writeChunk(position, chunk));
+      return true;
+    }
   }
 
   /** Returns the parts to copy: only the stored chunks if some are not, and else everything. */

@@ -31,6 +31,18 @@ public record FilterSpec(int id, String name, boolean optional, List<Integer> pa
     return index < parameters.size() ? parameters.get(index) : fallback;
   }
 
+  /**
+   * Tells whether this is one of HDF5's usual filters that only compress, reorder or check a chunk,
+   * and give back every value. A chunk means the same with such a filter and without it.
+   */
+  public boolean isLossless() {
+    return switch (id) {
+      case 1, 2, 3, 4, 5, 307, 32000, 32001, 32004, 32008, 32015, 32026 -> true;
+      case 6 -> parameter(0, 0) == 2 && parameter(1, 0) == 0; // Integers, in the bits they need.
+      default -> false;
+    };
+  }
+
   /** Returns this filter with other parameters. */
   public FilterSpec withParameters(int... values) {
     return new FilterSpec(id, name, optional, Arrays.stream(values).boxed().toList());

@@ -99,6 +99,9 @@ public final class BTree1Editor {
   private final Set<Long> seen = new HashSet<>();
   private @Nullable Node root;
 
+  /** The root's address as of the last flush. */
+  private long flushed;
+
   /** The key after all chunks, with the offset in the extra dimension of an element's bytes. */
   private long[] end;
 
@@ -115,6 +118,7 @@ public final class BTree1Editor {
     tree = BTree1.ofChunks(space, address, dims.length);
     nodeBytes = tree.nodeBytes(capacity);
     end = new long[stride + 1];
+    flushed = address;
     root = address == Sizes.UNDEFINED ? null : read(address, -1);
   }
 
@@ -189,6 +193,20 @@ public final class BTree1Editor {
     Node leaf = leaf(root, key);
     int index = leaf.floor(key);
     return index >= 0 && compare(leaf.keys, index, key) == 0 ? entry(leaf, index) : null;
+  }
+
+  /**
+   * Returns where the tree, as it was last flushed, has the size and the filter mask of a chunk
+   * with this entry; or {@link Sizes#UNDEFINED}.
+   */
+  public long storedKey(long[] chunk, StoredChunk entry) {
+    BTree1Editor stored = new BTree1Editor(space, capacity / 2, dims, elementSize, flushed);
+    if (!entry.equals(stored.find(chunk))) {
+      return Sizes.UNDEFINED;
+    }
+    long[] key = key(chunk);
+    Node leaf = leaf(Objects.requireNonNull(stored.root), key);
+    return leaf.address + tree.nodeBytes(leaf.floor(key)) - 8L * (stride + 1);
   }
 
   /** Adds a chunk, or replaces its entry. */
@@ -354,7 +372,8 @@ public final class BTree1Editor {
       nodes.forEach(this::write);
       dirty.clear();
     }
-    return root == null ? Sizes.UNDEFINED : root.address;
+    flushed = root == null ? Sizes.UNDEFINED : root.address;
+    return flushed;
   }
 
   private boolean canPatch(Node node) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +18,16 @@ import org.jspecify.annotations.Nullable;
  * access by position. Nodes are read when they are needed. Changed ones are written to new space,
  * and the header too, so that the stored tree stays whole until its owner points to the new one.
  *
+ * <p>A small change is cheaper in place, but a node's checksum depends on the count in its parent,
+ * so no order of patches keeps the tree valid. The owner therefore points to a {@linkplain #standIn
+ * stand-in} while {@link #settle} patches the nodes.
+ *
  * <p>libhdf5 splits or merges a node only when its count <em>equals</em> a limit, so every node but
  * the root is kept within those limits.
  */
 public final class BTree2Editor {
+  private static final int MAX_PATCHED_NODES = 64;
+
   private static final class Node {
     final int depth;
     final List<Node> children = new ArrayList<>(0);
@@ -52,6 +59,7 @@ public final class BTree2Editor {
   private final List<Level> levels = new ArrayList<>();
   private long address;
   private Node root;
+  private boolean unsettled;
 
   /** Opens the tree at an address, or starts one with libhdf5's parameters if there is none. */
   public BTree2Editor(DraftSpace space, long address, int type, int recordBytes) {
@@ -59,8 +67,8 @@ public final class BTree2Editor {
     this.address = address;
     if (address == Sizes.UNDEFINED) {
       root = new Node(0);
-      Cursor header = header(space, type, 512, recordBytes, 100, 40, root).toCursor(BTree2.WHAT);
-      tree = new BTree2(space, type, header.skip(5));
+      Output header = finish(start(space, type, 512, recordBytes, 0).u8(100).u8(40), address, root);
+      tree = new BTree2(space, type, header.toCursor(BTree2.WHAT).skip(5));
       root.dirty = true;
     } else {
       tree = new BTree2(space, address, type);
@@ -77,11 +85,12 @@ public final class BTree2Editor {
     }
   }
 
-  private static Output header(
-      DraftSpace space, int type, int nodeSize, int size, int split, int merge, Node root) {
-    Output out = space.output().signature("BTHD").u8(0).u8(type).i32(nodeSize).u16(size);
-    out.u16(root.depth).u8(split).u8(merge);
-    return out.address(root.address).u16(root.count).length(root.total).checksum();
+  private static Output start(DraftSpace space, int type, int nodeSize, int size, int depth) {
+    return space.output().signature("BTHD").u8(0).u8(type).i32(nodeSize).u16(size).u16(depth);
+  }
+
+  private static Output finish(Output header, long top, Node root) {
+    return header.address(top).u16(root.count).length(root.total).checksum();
   }
 
   private Level level(int depth) {
@@ -323,36 +332,84 @@ public final class BTree2Editor {
     node.address = Sizes.UNDEFINED;
   }
 
-  /** Writes what has changed, and returns the address of the header. */
+  /** Writes what has changed to new space, and returns the address of the header. */
   public long flush() {
     if (root.dirty) {
-      write(root);
-      Output out =
-          header(space, tree.type, nodeSize, size, tree.splitPercent, tree.mergePercent, root);
-      space.free(address, out.size());
-      address = space.store(out.toArray());
+      byte[] header = header(write(root, false));
+      space.free(address, header.length);
+      address = space.store(header);
     }
     return address;
   }
 
-  private void write(Node node) {
+  /**
+   * Returns the address of a header that leads to the tree as it is now, and leaves the stored tree
+   * whole. Call {@link #settle} once the owner points there.
+   */
+  public long standIn() {
+    unsettled = root.dirty && isCommitted(address) && countDirty(root) <= MAX_PATCHED_NODES;
+    return unsettled ? space.storeStandIn(header(standIn(root))) : flush();
+  }
+
+  /** Changes the stored tree in place, if it has a stand-in, and returns its header's address. */
+  public long settle() {
+    if (unsettled) {
+      unsettled = false;
+      space.writeUnobserved(address, ByteBuffer.wrap(header(write(root, true))));
+    }
+    return address;
+  }
+
+  private boolean isCommitted(long at) {
+    return at != Sizes.UNDEFINED && !space.isFresh(at);
+  }
+
+  private static int countDirty(Node node) {
+    return node.dirty ? 1 + node.children.stream().mapToInt(BTree2Editor::countDirty).sum() : 0;
+  }
+
+  private long standIn(Node node) {
     if (!node.dirty) {
-      return;
+      return node.address;
+    }
+    return node.total == 0
+        ? Sizes.UNDEFINED
+        : space.storeStandIn(encode(node, this::standIn).padTo(nodeSize).toArray());
+  }
+
+  private long write(Node node, boolean inPlace) {
+    if (!node.dirty) {
+      return node.address;
     }
     node.dirty = false;
-    release(node);
     if (node.total == 0) {
-      return;
+      release(node);
+      return node.address;
     }
+    Output out = encode(node, child -> write(child, inPlace));
+    if (inPlace && isCommitted(node.address)) {
+      space.writeUnobserved(node.address, ByteBuffer.wrap(out.toArray()));
+    } else {
+      release(node);
+      node.address = space.store(out.padTo(nodeSize).toArray());
+    }
+    return node.address;
+  }
+
+  private Output encode(Node node, ToLongFunction<Node> addresses) {
     Output out = new Output(space.sizes(), nodeSize);
     out.signature(node.depth == 0 ? "BTLF" : "BTIN").u8(0).u8(tree.type);
     out.bytes(load(node), 0, node.count * size);
     for (Node child : node.children) {
-      write(child);
-      tree.addPointer(
-          out, level(node.depth).pointerBytes(), child.address, child.count, child.total);
+      int bytes = level(node.depth).pointerBytes();
+      tree.addPointer(out, bytes, addresses.applyAsLong(child), child.count, child.total);
     }
-    node.address = space.store(out.checksum().padTo(nodeSize).toArray());
+    return out.checksum();
+  }
+
+  private byte[] header(long top) {
+    Output out = start(space, tree.type, nodeSize, size, root.depth);
+    return finish(out.u8(tree.splitPercent).u8(tree.mergePercent), top, root).toArray();
   }
 
   /** Frees the whole tree. */

@@ -12,6 +12,7 @@ import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.model.Name;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Links or attributes in a fractal heap, with an index of names and perhaps one of their order. */
@@ -107,17 +108,29 @@ public final class DenseStorageEditor {
     }
   }
 
-  /** Writes the additions and both indexes, and returns the info message that switches to them. */
+  /**
+   * Writes the additions and both indexes or their stand-ins, and returns the info message that
+   * switches to them.
+   */
   public DenseInfo flush(boolean tracksOrder, long nextOrder) {
     heap.flush();
-    long orderIndex = byOrder == null ? Sizes.UNDEFINED : byOrder.flush();
-    return new DenseInfo(
-        tracksOrder, byOrder != null, nextOrder, heap.address(), byName.flush(), orderIndex);
+    return info(tracksOrder, nextOrder, BTree2Editor::standIn);
   }
 
-  /** Gives up the room of removed messages, once the header points to the new indexes. */
-  public void release() {
+  /**
+   * Gives up the room of removed messages and changes the indexes in place, once the header has the
+   * message of {@link #flush}. Returns the message that switches back to them.
+   */
+  public DenseInfo release(boolean tracksOrder, long nextOrder) {
     heap.release();
+    return info(tracksOrder, nextOrder, BTree2Editor::settle);
+  }
+
+  private DenseInfo info(boolean tracksOrder, long nextOrder, ToLongFunction<BTree2Editor> place) {
+    long orderIndex = byOrder == null ? Sizes.UNDEFINED : place.applyAsLong(byOrder);
+    long nameIndex = place.applyAsLong(byName);
+    return new DenseInfo(
+        tracksOrder, byOrder != null, nextOrder, heap.address(), nameIndex, orderIndex);
   }
 
   public void free() {

@@ -14,6 +14,13 @@ public final class Differences {
 
   private Differences() {}
 
+  /** Returns the size of all the runs that {@link #forEach} visits. */
+  public static int bytes(ByteBuffer before, ByteBuffer after) {
+    int[] sum = {0};
+    forEach(before, after, (offset, length) -> sum[0] += length);
+    return sum[0];
+  }
+
   /**
    * Visits runs, in order, that together hold every byte that differs. Each starts and ends with
    * one. The buffers have position 0 and the same limit.

@@ -32,6 +32,8 @@ public final class DraftSpace extends AddressSpace {
     }
   }
 
+  private static final int PAGE = 4096;
+
   private final long base;
   private final Current current;
   private volatile boolean patching;
@@ -132,6 +134,31 @@ public final class DraftSpace extends AddressSpace {
     return address;
   }
 
+  /**
+   * Writes a stand-in for a structure, and returns its address. Patches may point to it while they
+   * change the structure itself, and then point back. It is no part of any epoch.
+   */
+  public long storeStandIn(ByteBuffer bytes) {
+    int size = bytes.remaining();
+    long address = allocate(size);
+    write(address, bytes);
+    current.draft.freeAfterPatches(base + address, size);
+    return address;
+  }
+
+  public long storeStandIn(byte[] bytes) {
+    return storeStandIn(ByteBuffer.wrap(bytes));
+  }
+
+  /** Returns the address that the last commit left as a hint, or 0. */
+  public long hint() {
+    return current.draft.hint();
+  }
+
+  public void leaveHint(long address) {
+    current.draft.leaveHint(address);
+  }
+
   public void write(long address, byte[] bytes) {
     current.traffic.addAndGet(bytes.length);
     write(address, ByteBuffer.wrap(bytes));
@@ -155,6 +182,26 @@ public final class DraftSpace extends AddressSpace {
       }
       write(address + first, ByteBuffer.wrap(after, first, end - first));
     }
+  }
+
+  /**
+   * Writes bytes that no reader depends on until a later patch. Each page gets a write of its own,
+   * since a kill may fall between pages anyway; a patch across pages is then always a mistake.
+   */
+  public void writeUnobserved(long address, ByteBuffer bytes) {
+    for (int done = 0; done < bytes.limit(); ) {
+      int length = (int) Math.min(bytes.limit() - done, PAGE - position(address + done) % PAGE);
+      write(address + done, bytes.slice(done, length));
+      done += length;
+    }
+  }
+
+  /** Does so with the runs that differ from what is there. */
+  public void patchRuns(long address, ByteBuffer before, ByteBuffer after) {
+    Differences.forEach(
+        before,
+        after,
+        (offset, length) -> writeUnobserved(address + offset, after.slice(offset, length)));
   }
 
   /** Copies raw data to new space, and frees the old. */

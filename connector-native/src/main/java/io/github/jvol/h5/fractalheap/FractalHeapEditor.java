@@ -2,12 +2,14 @@ package io.github.jvol.h5.fractalheap;
 
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.btree2.BTree2Editor;
+import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.format.Sizes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FractalHeapEditor extends FractalHeap {
   private static final int IDS_WRAPPED = 1;
+  private static final int FLAGS_AT = 9;
   private static final int ACCOUNTS_AT = 14;
 
   private final DraftSpace space;
@@ -190,12 +193,24 @@ public final class FractalHeapEditor extends FractalHeap {
       lastHugeId = 0;
     }
     hugeTreeAddress = hugeTree == null ? hugeTreeAddress : hugeTree.flush();
+    blocks.patch(this::suspendChecksums);
     Output out = new Output(space.sizes(), header.size());
     out.bytes(header.at(0).slice(ACCOUNTS_AT)).length(lastHugeId).address(hugeTreeAddress);
     blocks.flushAccounts(out);
     out.length(hugeBytes).length(hugeCount).length(tinyBytes).length(tinyCount);
     blocks.flush(out.bytes(header.at(out.size()).slice(6 + 2L * space.sizes().lengths())));
-    byte[] bytes = out.checksum().toArray();
+    patch(out);
+  }
+
+  /** Tells libhdf5 not to check the direct blocks, until the header's next patch. */
+  private void suspendChecksums() {
+    byte[] bytes = Objects.requireNonNull(stored).clone();
+    bytes[FLAGS_AT] &= ~CHECKSUMS_BLOCKS;
+    patch(space.output().bytes(bytes, 0, bytes.length - Checksum.BYTES));
+  }
+
+  private void patch(Output header) {
+    byte[] bytes = header.checksum().toArray();
     space.patch(address, stored, bytes);
     stored = bytes;
   }

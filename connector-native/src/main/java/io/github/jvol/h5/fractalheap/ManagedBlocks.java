@@ -9,15 +9,23 @@ import io.github.jvol.h5.format.Sizes;
 import io.github.jvol.h5.freespace.FreeSpaceManager;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The blocks of a fractal heap's managed objects (specification III.G). A changed block is written
- * to new space with all blocks above it, so the heap changes with one patch to its header.
+ * to new space with all blocks above it, so the heap changes with one patch to its header. A direct
+ * block that gained little is {@linkplain #patch patched} instead.
  */
 final class ManagedBlocks {
   private static final long MAX_LOADED = 16 << 20;
+
+  /** Less room at a block's end is not listed, since each later change would rewrite its entry. */
+  private static final int MIN_LISTED_REST = 128;
 
   /** A direct block has bytes, and an indirect one has rows of children. */
   private static final class Block {
@@ -28,6 +36,9 @@ final class ManagedBlocks {
     byte @Nullable [] bytes;
     @Nullable Block @Nullable [] children;
     boolean dirty;
+
+    /** The bytes that a direct block of an earlier epoch has gained. */
+    @Nullable BitSet gained;
 
     Block(long offset, long address, int rows, int size) {
       this.offset = offset;
@@ -46,6 +57,7 @@ final class ManagedBlocks {
   private final int overhead;
 
   private @Nullable Block root;
+  private final List<Block> gainers = new ArrayList<>();
   private long loaded;
   private long sectionsAddress;
   private @Nullable FreeSpaceManager sections;
@@ -169,6 +181,8 @@ final class ManagedBlocks {
   private Block locate(long offset, boolean change) {
     Block block = offset < span() ? root : null;
     if (loaded > MAX_LOADED && block != null) {
+      gainers.forEach(gainer -> gainer.gained = null);
+      gainers.clear();
       write(block);
       block.children = null;
       block.bytes = null;
@@ -196,6 +210,13 @@ final class ManagedBlocks {
     int at = (int) (offset - block.offset);
     if (at < overhead || length > block.size - at) {
       throw heap.noObjectAt(offset);
+    }
+    if (change && block.address != Sizes.UNDEFINED && !space.isFresh(block.address)) {
+      if (block.gained == null) {
+        block.gained = new BitSet();
+        gainers.add(block);
+      }
+      block.gained.set(at, at + length);
     }
     return ByteBuffer.wrap(bytes(block), at, length);
   }
@@ -230,6 +251,7 @@ final class ManagedBlocks {
   /** Makes the next block that can hold an object, and adds its room to the free sections. */
   private void grow(int length) {
     long offset = root != null && root.rows == 0 ? root.size : next;
+    sections().dropBefore(offset, MIN_LISTED_REST);
     while (directSizeAt(offset) - overhead < length) {
       offset += directSizeAt(offset);
     }
@@ -274,30 +296,73 @@ final class ManagedBlocks {
     root = top;
   }
 
-  private long write(Block block) {
-    if (block.dirty) {
-      block.dirty = false;
-      Output out = space.output().signature(block.rows == 0 ? "FHDB" : "FHIB");
-      out.u8(0).address(heap.address).unsigned(block.offset, table.offsetBytes());
-      byte[] bytes;
-      if (block.rows == 0) {
-        bytes = bytes(block);
-        // The checksum covers the whole block, with zeros in its own place.
-        System.arraycopy(out.padTo(overhead).toArray(), 0, bytes, 0, overhead);
+  /**
+   * Puts new objects into the stored blocks that gained little. An object and its block's checksum
+   * take two patches, so the heap's header must not ask for checksums meanwhile.
+   *
+   * @param suspendChecksums is run before a patch that needs it
+   */
+  void patch(Runnable suspendChecksums) {
+    for (Block block : gainers) {
+      BitSet gained = Objects.requireNonNull(block.gained);
+      block.gained = null;
+      if (gained.cardinality() <= block.size / 3) {
+        byte[] bytes = sealed(block);
         if (checksums) {
-          ByteBuffer.wrap(bytes)
-              .order(ByteOrder.LITTLE_ENDIAN)
-              .putInt(heap.prefixBytes(), Checksum.of(bytes));
+          suspendChecksums.run();
+          gained.set(heap.prefixBytes(), overhead);
         }
-      } else {
-        for (Block child : children(block)) {
-          out.address(child == null ? Sizes.UNDEFINED : write(child));
+        for (int at = gained.nextSetBit(0); at >= 0; ) {
+          int end = gained.nextClearBit(at);
+          space.writeUnobserved(block.address + at, ByteBuffer.wrap(bytes).slice(at, end - at));
+          at = gained.nextSetBit(end);
         }
-        bytes = out.checksum().toArray();
+        block.dirty = false;
       }
-      space.free(block.address, block.size);
-      block.address = space.store(bytes);
     }
+    gainers.clear();
+  }
+
+  private Output prefix(Block block) {
+    Output out = space.output().signature(block.rows == 0 ? "FHDB" : "FHIB");
+    return out.u8(0).address(heap.address).unsigned(block.offset, table.offsetBytes());
+  }
+
+  /** Returns a direct block as it is stored. */
+  private byte[] sealed(Block block) {
+    byte[] bytes = bytes(block);
+    // The checksum covers the whole block, with zeros in its own place.
+    System.arraycopy(prefix(block).padTo(overhead).toArray(), 0, bytes, 0, overhead);
+    if (checksums) {
+      ByteBuffer.wrap(bytes)
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .putInt(heap.prefixBytes(), Checksum.of(bytes));
+    }
+    return bytes;
+  }
+
+  private long write(Block block) {
+    if (!block.dirty) {
+      return block.address;
+    }
+    block.dirty = false;
+    if (block.rows == 0) {
+      return move(block, sealed(block));
+    }
+    Output out = prefix(block);
+    boolean changed = block.address == Sizes.UNDEFINED;
+    for (Block child : children(block)) {
+      long before = child == null ? Sizes.UNDEFINED : child.address;
+      long after = child == null ? before : write(child);
+      changed |= after != before;
+      out.address(after);
+    }
+    return changed ? move(block, out.checksum().toArray()) : block.address;
+  }
+
+  private long move(Block block, byte[] bytes) {
+    space.free(block.address, block.size);
+    block.address = space.store(bytes);
     return block.address;
   }
 

@@ -134,6 +134,16 @@ public final class FreeSpaceManager {
     return section.offset();
   }
 
+  /** Forgets the section that ends at an offset, if it is below a size. */
+  public void dropBefore(long end, int size) {
+    Map.Entry<Long, Section> last = byOffset.lowerEntry(end);
+    if (last != null
+        && last.getKey() > end - size
+        && last.getKey() + last.getValue().size() == end) {
+      remove(last.getValue());
+    }
+  }
+
   /** Writes the manager to new space, and returns its address; an empty one has none. */
   public long flush() {
     free();

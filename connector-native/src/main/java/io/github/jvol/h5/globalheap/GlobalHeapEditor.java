@@ -25,10 +25,13 @@ public final class GlobalHeapEditor {
   private static final int MIN_BYTES = 4096;
   private static final int MAX_BYTES = 16 << 10;
 
-  /** The reference count of a value that was removed, where closing the gap was not safe. */
+  /** The reference count of a value that was removed, where closing the gap was unsafe or dear. */
   private static final int DEAD = 0xFFFF;
 
   private static final int MAX_INDEX = 0xFFFF;
+
+  /** Closing a gap may always move so many bytes, which the history then keeps. */
+  private static final int CHEAP_MOVE = 256;
 
   private final class Collection {
     final long address;
@@ -39,6 +42,9 @@ public final class GlobalHeapEditor {
     final List<Integer> gaps = new ArrayList<>();
 
     int used = headerBytes;
+
+    /** Where the stored values end, with those that reading left out. */
+    long storedEnd;
 
     /** The first byte that the draft lacks, or -1. */
     int unwritten = -1;
@@ -60,6 +66,7 @@ public final class GlobalHeapEditor {
       bytes.put(0, in.bytes(headerBytes));
       stored.forEachObject(
           (index, references, at, length) -> {
+            storedEnd = at + bytesFor(length);
             if (references != DEAD && without.get(index)) {
               gaps.add((int) at);
             } else if (references != DEAD) {
@@ -69,10 +76,17 @@ public final class GlobalHeapEditor {
               indexes.set(index);
             }
           });
-      // Free space between values, as no known writer leaves it, would need a rewrite.
+      // Gaps between the values take a rewrite.
       if (without.isEmpty() && !in.at(0).buffer(used).equals(bytes.slice(0, used))) {
         unwritten = 0;
       }
+    }
+
+    /** Tells whether closing the gaps moves little, or wins a quarter of the collection. */
+    boolean isWorthPacking() {
+      return gaps.isEmpty()
+          || storedEnd - gaps.get(0) <= CHEAP_MOVE
+          || storedEnd - used >= bytes.limit() / 4;
     }
 
     boolean hasRoom(long needed) {
@@ -122,6 +136,9 @@ public final class GlobalHeapEditor {
   public GlobalHeapEditor(DraftSpace space) {
     this.space = space;
     headerBytes = GlobalHeap.headerBytes(space.sizes());
+    if (space.hint() > 0) {
+      roomy.add(space.hint());
+    }
   }
 
   private long bytesFor(long length) {
@@ -151,7 +168,7 @@ public final class GlobalHeapEditor {
     for (int tries = 0; tries < 4 && candidates.hasNext(); tries++) {
       Collection old = new Collection(candidates.next(), new BitSet());
       candidates.remove();
-      if (old.unwritten < 0 && old.hasRoom(needed)) {
+      if (old.hasRoom(needed)) {
         return old;
       }
     }
@@ -184,11 +201,15 @@ public final class GlobalHeapEditor {
     }
   }
 
-  /** Takes the removed values out, and frees the collections that have no others. */
+  /**
+   * Takes the removed values out, and frees the collections that have no others. Nothing in the
+   * file lists those with room, so one is left as a hint for the next writer.
+   */
   public void release() {
     removed.forEach(this::release);
     removed.clear();
     nextSize = MIN_BYTES;
+    space.leaveHint(open != null ? open.address : roomy.isEmpty() ? 0 : roomy.iterator().next());
   }
 
   private void release(long address, BitSet indexes) {
@@ -198,15 +219,14 @@ public final class GlobalHeapEditor {
       space.free(address, rest.bytes.limit());
       roomy.remove(address);
       open = wasOpen ? null : open;
-    } else if (space.isInOnePage(address, rest.bytes.limit())) {
+    } else if (space.isInOnePage(address, rest.bytes.limit()) && rest.isWorthPacking()) {
       rest.unwritten = 0;
       rest.flush();
       open = wasOpen ? rest : open;
     } else {
-      // A kill could tear a patch that moves values across pages. These go with the last of them.
+      // Across pages, a kill could tear a patch that moves values; these go with the last of them.
       rest.gaps.forEach(at -> space.write(address + at + 2, space.output().u16(DEAD).toArray()));
       roomy.remove(address);
-      open = wasOpen ? null : open;
     }
   }
 }

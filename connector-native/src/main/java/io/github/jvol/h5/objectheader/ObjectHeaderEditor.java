@@ -3,10 +3,12 @@ package io.github.jvol.h5.objectheader;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.Checksum;
 import io.github.jvol.h5.format.Cursor;
+import io.github.jvol.h5.format.Differences;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.Output;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An object header that can be changed (specification IV.A.1). Its first chunk keeps its place and
  * size, and what does not fit there goes to one continuation. A change is always one patch: to the
- * only chunk that differs, or else to the first, which then points to a new continuation.
+ * only chunk that differs, or else to the first, which then points to a new continuation, or to a
+ * stand-in while the old one is brought up to date.
  */
 public final class ObjectHeaderEditor extends ObjectHeader {
   private static final int ORDER_FLAGS = TRACKS_ATTRIBUTE_ORDER | INDEXES_ATTRIBUTE_ORDER;
@@ -209,7 +212,10 @@ public final class ObjectHeaderEditor extends ObjectHeader {
     List<HeaderMessage> rest = messages.subList(kept, messages.size());
     int needed = Math.addExact(bytesOf(rest), isOld() ? 0 : 8);
     if (chunks.size() != 2 || !patchInPlace(kept, rest, room, needed)) {
-      int bytes = needed + ((Math.min(needed / 2, 1024) + 64) & -8);
+      // One that keeps growing gets room in proportion, so that its copies do not add up.
+      boolean grows = chunks.size() == 2 && needed < 1.25 * chunks.get(1).size();
+      int spare = Math.max(Math.min(needed / 2, 1024), grows ? needed / 4 : 0);
+      int bytes = needed + ((spare + 64) & -8);
       long at = space.allocatePatchable(bytes);
       byte[] second = second(rest, bytes);
       space.write(at, second);
@@ -217,7 +223,7 @@ public final class ObjectHeaderEditor extends ObjectHeader {
     }
   }
 
-  /** Keeps the continuation where it is, if one patch that no kill can tear does it. */
+  /** Keeps the continuation where it is, unless it has the wrong size or changes much. */
   private boolean patchInPlace(int kept, List<HeaderMessage> rest, int room, int needed) {
     Cursor old = chunks.get(1);
     if (needed > old.size() || old.size() > 2L * needed + 4096) {
@@ -227,12 +233,24 @@ public final class ObjectHeaderEditor extends ObjectHeader {
     byte[] second = second(rest, old.size());
     byte[] oldFirst = chunks.get(0).toArray();
     byte[] oldSecond = old.toArray();
-    if (!Arrays.equals(second, oldSecond)
-        && !(Arrays.equals(first, oldFirst) && space.isSafeToRewrite(old.origin(), old.size()))) {
+    ByteBuffer before = ByteBuffer.wrap(oldSecond);
+    ByteBuffer after = ByteBuffer.wrap(second);
+    // A write to new space is not held back, and an earlier patch may already lead there.
+    boolean inOrder = space.isFresh(address) || !space.isFresh(old.origin());
+    if (before.equals(after)
+        || (inOrder
+            && Arrays.equals(first, oldFirst)
+            && space.isSafeToRewrite(old.origin(), old.size()))) {
+      space.patch(address, oldFirst, first);
+      space.patch(old.origin(), oldSecond, second);
+    } else if (!space.isFresh(old.origin()) && Differences.bytes(before, after) < old.size() / 3) {
+      byte[] diverted = continued(kept, rest, room, space.storeStandIn(second), old.size());
+      space.patch(address, oldFirst, diverted);
+      space.patchRuns(old.origin(), before, after);
+      space.patch(address, diverted, first);
+    } else {
       return false;
     }
-    space.patch(address, oldFirst, first);
-    space.patch(old.origin(), oldSecond, second);
     chunks.set(0, chunk(first, address));
     chunks.set(1, chunk(second, old.origin()));
     return true;

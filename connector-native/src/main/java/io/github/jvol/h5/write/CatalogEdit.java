@@ -33,6 +33,10 @@ final class CatalogEdit {
   private final Function<HeaderMessage, Name> names;
   private final Map<Name, HeaderMessage> compact = new LinkedHashMap<>();
   private @Nullable DenseStorageEditor dense;
+
+  /** What the header was given by a flush that has not been released. */
+  private @Nullable DenseInfo flushed;
+
   private long compactBytes;
   private boolean tracks;
   private boolean indexes;
@@ -203,7 +207,13 @@ final class CatalogEdit {
       compact.remove(from);
       compact.put(to, item);
       compactBytes += item.size() - old.size();
-      header.replace(old, item);
+      if (item.size() == old.size()) {
+        header.replace(old, item);
+      } else {
+        // At the end, its next change of size moves no other message.
+        header.remove(old);
+        header.add(item);
+      }
       dirty = true;
     }
   }
@@ -234,14 +244,19 @@ final class CatalogEdit {
               ? DenseInfo.compact(tracks, indexes, nextOrder)
               : dense.flush(tracks, nextOrder);
       header.put(info.encode(space.sizes(), kind.infoType));
+      flushed = info;
     }
   }
 
-  /** Gives up the room of removed messages, after the header has been written. */
+  /** Finishes the dense storage after the header has been written, which may then change again. */
   void release() {
-    if (dense != null) {
-      dense.release();
+    if (dense != null && flushed != null) {
+      DenseInfo info = dense.release(tracks, nextOrder);
+      if (!info.equals(flushed)) {
+        header.put(info.encode(space.sizes(), kind.infoType));
+      }
     }
+    flushed = null;
   }
 
   /** Frees the dense storage. */

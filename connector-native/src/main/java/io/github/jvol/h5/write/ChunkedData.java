@@ -1,6 +1,5 @@
 package io.github.jvol.h5.write;
 
-import io.github.jvol.connectors.chunk.ChunkEdits;
 import io.github.jvol.connectors.chunk.ChunkWriter;
 import io.github.jvol.h5.btree1.BTree1Editor;
 import io.github.jvol.h5.format.DraftSpace;
@@ -27,14 +26,14 @@ final class ChunkedData implements RawData {
   private final DraftChunks store;
   private final ChunkWriter writer;
 
-  /** Opens chunks of a dataset whose type is that of the stored bytes. */
-  ChunkedData(DraftSpace space, ChunkEdits edits, DatasetInfo raw, BTree1Editor tree) {
-    this.space = space;
+  /** Opens chunks of a dataset whose type is that of the stored bytes, which may be pointers. */
+  ChunkedData(Workspace work, DatasetInfo raw, boolean pointers, BTree1Editor tree) {
     this.tree = tree;
+    space = work.space();
     chunk = Objects.requireNonNull(raw.chunk());
     elementSize = raw.type().size();
-    store = new DraftChunks(space, tree, chunk, raw.fillOrZero());
-    writer = edits.writer(raw, store);
+    store = new DraftChunks(work, tree, raw, pointers);
+    writer = work.edits.writer(raw, store);
   }
 
   DraftChunks store() {

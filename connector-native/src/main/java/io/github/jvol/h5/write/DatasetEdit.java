@@ -204,7 +204,7 @@ final class DatasetEdit implements DatasetReader {
   }
 
   private void openChunks(BTree1Editor tree) {
-    data = new ChunkedData(space, work.edits, info.withType(type.raw(), rawFill), tree);
+    data = new ChunkedData(work, info.withType(type.raw(), rawFill), !type.isPlain(), tree);
   }
 
   ObjectHeaderEditor header() {

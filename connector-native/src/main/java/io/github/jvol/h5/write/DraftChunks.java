@@ -5,11 +5,13 @@ import io.github.jvol.connectors.chunk.ChunkStore;
 import io.github.jvol.h5.btree1.BTree1Editor;
 import io.github.jvol.h5.format.DraftSpace;
 import io.github.jvol.h5.format.StoredChunk;
+import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Shape;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -25,14 +27,28 @@ final class DraftChunks implements ChunkStore {
   /** How many bytes this transaction has patched in the chunk at each address. */
   private final Map<Long, Long> patched = new ConcurrentHashMap<>();
 
+  private final @Nullable OpenChunks open;
   private long[] limit;
 
-  DraftChunks(DraftSpace space, BTree1Editor tree, Shape chunk, Elements fill) {
-    this.space = space;
+  DraftChunks(Workspace work, BTree1Editor tree, DatasetInfo raw, boolean pointers) {
     this.tree = tree;
-    this.fill = fill;
+    space = work.space();
+    fill = raw.fillOrZero();
+    Shape chunk = Objects.requireNonNull(raw.chunk());
     chunkBytes = chunk.count() * fill.type().size();
     limit = new long[chunk.rank()];
+    OpenForm form = chunkBytes > OpenChunks.MIN_CHUNK_BYTES ? OpenForm.of(raw.filters()) : null;
+    open =
+        form == null ? null : new OpenChunks(space, this, form, chunkBytes, pointers, work::epoch);
+  }
+
+  @Override
+  public @Nullable OpenChunks amendments() {
+    return open;
+  }
+
+  synchronized long storedKey(long[] chunk, StoredChunk entry) {
+    return tree.storedKey(chunk, entry);
   }
 
   synchronized @Nullable StoredChunk find(long[] chunk) {
@@ -70,6 +86,18 @@ final class DraftChunks implements ChunkStore {
   public void write(long[] chunk, EncodedChunk data) {
     ByteBuffer bytes = data.bytes().duplicate();
     space.write(reserve(chunk, bytes.remaining(), data.skippedFilters()), bytes);
+  }
+
+  /** Stores a chunk at an address that a number divides. */
+  void writeAtMultiple(long[] chunk, EncodedChunk data, int divisor) {
+    discard(find(chunk));
+    int size = data.bytes().remaining();
+    long room = space.allocate((long) size + divisor);
+    int before = Math.floorMod(-room, divisor);
+    space.free(room, before);
+    space.free(room + before + size, divisor - before);
+    put(chunk, new StoredChunk(room + before, size, data.skippedFilters()));
+    space.write(room + before, data.bytes().duplicate());
   }
 
   /** Gives a chunk new space that has yet to be written, and returns its address. */

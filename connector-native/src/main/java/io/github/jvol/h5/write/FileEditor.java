@@ -75,7 +75,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
     this.context = context;
     work = previous == null ? new Workspace(draft, context) : previous.work;
     space = work.space();
-    space.use(draft);
+    work.begin(draft, base.number());
   }
 
   /** Writes everything that is pending into the draft. Nothing else is called afterwards. */

@@ -112,5 +112,6 @@ final class ObjectEdit {
     if (attributes != null) {
       attributes.release();
     }
+    header.flush();
   }
 }

@@ -51,6 +51,7 @@ final class Workspace {
   private final Set<Token> ended = new LinkedHashSet<>();
   private final Map<Token, Route> routes = new HashMap<>();
   private final List<long[]> lateFrees = new ArrayList<>();
+  private long epoch;
   private long weight;
   private boolean hasFresh;
 
@@ -63,6 +64,16 @@ final class Workspace {
     values = new ElementEncoder(space);
     types = new DatatypeCache(this);
     counts = new ReferenceCounts(this);
+  }
+
+  /** Starts a transaction on top of an epoch. */
+  void begin(Draft draft, long base) {
+    space.use(draft);
+    epoch = base;
+  }
+
+  long epoch() {
+    return epoch;
   }
 
   DraftSpace space() {

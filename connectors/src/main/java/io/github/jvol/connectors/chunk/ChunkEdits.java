@@ -23,6 +23,10 @@ public final class ChunkEdits {
     final Chunks owner;
     final ChunkKey key;
     final Elements elements;
+
+    /** What was written to the stored chunk, or null if it is to be stored whole. */
+    @Nullable SmallChange change;
+
     private long bytes;
 
     private Waiting(Chunks owner, ChunkKey key, Elements elements) {
@@ -94,7 +98,9 @@ public final class ChunkEdits {
   }
 
   Waiting load(Chunks owner, ChunkKey key) {
-    Waiting waiting = new Waiting(owner, key, owner.load(key));
+    Elements stored = owner.load(key);
+    Waiting waiting = new Waiting(owner, key, stored == null ? owner.blank() : stored);
+    waiting.change = stored == null ? null : owner.track(key, stored);
     long array = waiting.elements.bytes().capacity();
     waiting.bytes = ChunkCache.weigh(waiting.elements) + HeapRegions.taken(array) - array;
     return waiting;
@@ -165,7 +171,10 @@ public final class ChunkEdits {
 
   private void save(Waiting waiting) {
     try (Scratch scratch = Scratch.take(waiting.owner.pipeline.workingBytes())) {
-      waiting.owner.save(waiting.key, waiting.elements, scratch);
+      SmallChange change = waiting.change;
+      if (change == null || !waiting.owner.amend(waiting.key, waiting.elements, change, scratch)) {
+        waiting.owner.save(waiting.key, waiting.elements, scratch);
+      }
     }
     take(waiting.key);
   }

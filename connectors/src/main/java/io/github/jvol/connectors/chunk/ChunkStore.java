@@ -53,4 +53,9 @@ public interface ChunkStore {
   default @Nullable ByteRange range(long[] chunk, boolean forWriting) {
     return null;
   }
+
+  /** Returns how small changes are kept, or null if they rewrite their chunk. It is asked once. */
+  default @Nullable Amendments amendments() {
+    return null;
+  }
 }

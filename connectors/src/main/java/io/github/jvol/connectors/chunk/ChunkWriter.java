@@ -16,9 +16,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 
 /** A chunked dataset within a transaction. Call it from one thread at a time. */
 public final class ChunkWriter {
+  /** A wider edge may be nearly empty, and is not searched. Writes still complete its chunks. */
+  private static final int MAX_OUTGROWN = 4096;
+
   private final ChunkEdits edits;
   private final Chunks chunks;
 
@@ -87,13 +91,13 @@ public final class ChunkWriter {
       if (range != null) {
         RunBatch.write(chunks.type, range, piece::forEachRun, source);
       } else if (waiting != null) {
-        edits.put(waiting, change(piece, source, waiting.elements));
+        edits.put(waiting, change(piece, source, waiting));
       } else {
         Parallel.leased(
             chunks.pipeline.workingBytes(),
             () -> {
               Waiting loaded = edits.load(chunks, key);
-              edits.putOrStore(loaded, change(piece, source, loaded.elements));
+              edits.putOrStore(loaded, change(piece, source, loaded));
             });
       }
     }
@@ -101,7 +105,11 @@ public final class ChunkWriter {
   }
 
   /** Writes a piece into a chunk, and returns how much more heap that now takes. */
-  private static long change(Piece piece, ElementSource source, Elements chunk) {
+  private static long change(Piece piece, ElementSource source, Waiting waiting) {
+    if (waiting.change != null && !waiting.change.add(piece)) {
+      waiting.change = null;
+    }
+    Elements chunk = waiting.elements;
     long before = weighSlots(piece, chunk);
     pull(piece, source, chunk);
     return weighSlots(piece, chunk) - before;
@@ -139,6 +147,12 @@ public final class ChunkWriter {
    * the chunks that fall outside, and resets the cut-off part of the others to the fill value.
    */
   public void resize(Shape from, Shape to) {
+    for (int d = 0; chunks.amendments != null && d < from.rank(); d++) {
+      if (from.dim(d) % chunks.dims[d] != 0
+          && to.dim(d) / chunks.dims[d] > from.dim(d) / chunks.dims[d]) {
+        outgrow(from, d, chunks.amendments);
+      }
+    }
     long[] kept = from.dims();
     Arrays.setAll(kept, d -> Math.min(from.dim(d), to.dim(d)));
     if (Arrays.equals(kept, from.dims())) {
@@ -170,15 +184,53 @@ public final class ChunkWriter {
         chunks.store.remove(key.chunk);
       }
     }
-    for (ChunkKey key : edge) {
-      chunks.pipeline.checkWritable();
-      Waiting waiting = edits.take(key);
-      Parallel.leased(
-          chunks.pipeline.workingBytes(),
-          () -> trim(waiting != null ? waiting : edits.load(chunks, key), remaining));
-      chunks.forget(key);
-      edits.makeRoom();
+    edge.forEach(key -> rework(key, waiting -> trim(waiting, remaining)));
+  }
+
+  /** Completes the amended chunks at the end of a dimension that grows past them. */
+  private void outgrow(Shape from, int dimension, Amendments amendments) {
+    long[] start = new long[from.rank()];
+    long[] size = from.dims();
+    start[dimension] = size[dimension] - 1;
+    size[dimension] = 1;
+    double count = 1;
+    for (int d = 0; d < size.length; d++) {
+      count *= Math.ceil((double) size[d] / chunks.dims[d]);
     }
+    if (count == 0 || count > MAX_OUTGROWN || !chunks.pipeline.isWritable()) {
+      return;
+    }
+    Selection.box(start, size)
+        .within(from)
+        .forEachPiece(
+            chunks.dims,
+            piece -> {
+              ChunkKey key = chunks.key(piece.chunk());
+              if (edits.get(key) != null || amendments.isAmended(key.chunk)) {
+                rework(
+                    key,
+                    waiting -> {
+                      if (waiting.change != null) {
+                        waiting.change.outgrow();
+                      }
+                    });
+              }
+            });
+  }
+
+  /** Changes a chunk, and lets it wait. */
+  private void rework(ChunkKey key, Consumer<Waiting> action) {
+    chunks.pipeline.checkWritable();
+    Waiting taken = edits.take(key);
+    Parallel.leased(
+        chunks.pipeline.workingBytes(),
+        () -> {
+          Waiting waiting = taken != null ? taken : edits.load(chunks, key);
+          action.accept(waiting);
+          edits.putOrStore(waiting, 0);
+        });
+    chunks.forget(key);
+    edits.makeRoom();
   }
 
   /** Tells whether a chunk reaches past the end of a dimension that shrinks. */
@@ -203,7 +255,7 @@ public final class ChunkWriter {
             (index, offset, step, count) ->
                 Elements.copy(
                     chunks.fill, 0, 0, waiting.elements, (int) offset, (int) step, (int) count));
-    edits.putOrStore(waiting, 0);
+    waiting.change = null;
   }
 
   /** Carries out {@link io.github.jvol.spi.StoreTransaction#writeChunk}. */

@@ -5,6 +5,7 @@ import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.ElementSink;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.EncodedChunk;
+import io.github.jvol.model.FilterSpec;
 import io.github.jvol.space.Piece;
 import io.github.jvol.space.Region;
 import io.github.jvol.space.RunVisitor;
@@ -12,6 +13,7 @@ import io.github.jvol.space.Shape;
 import io.github.jvol.type.Datatype;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -24,6 +26,7 @@ final class Chunks {
   final Elements fill;
   final ChunkStore store;
   final Pipeline pipeline;
+  final @Nullable Amendments amendments;
 
   private final ChunkEngine engine;
   private final long id;
@@ -39,6 +42,8 @@ final class Chunks {
     dims = chunk.dims();
     fill = info.fillOrZero();
     pipeline = new Pipeline(type, chunk.count(), info.filters(), engine.filters());
+    amendments =
+        info.filters().stream().allMatch(FilterSpec::isLossless) ? store.amendments() : null;
   }
 
   ChunkKey key(long[] chunk) {
@@ -127,10 +132,21 @@ final class Chunks {
       EncodedChunk stored = store.read(chunk, bytes -> pipeline.bufferFor(bytes, scratch));
       return stored == null
           ? null
-          : pipeline.decode(stored, needed(chunk, dims, openedShape), fill, scratch);
+          : edited(chunk, pipeline.decode(stored, needed(chunk, dims, openedShape), fill, scratch));
     } catch (CorruptException e) {
       throw new CorruptException("chunk " + Arrays.toString(chunk) + ": " + e.reason(), e);
     }
+  }
+
+  private Elements edited(long[] chunk, Elements stored) {
+    List<byte[]> edits = editsOf(chunk);
+    Elements elements = edits.isEmpty() ? stored : stored.copy();
+    edits.forEach(edit -> SmallChange.apply(edit, elements));
+    return elements;
+  }
+
+  private List<byte[]> editsOf(long[] chunk) {
+    return amendments == null ? List.of() : amendments.edits(chunk);
   }
 
   /** Counts a chunk's elements up to the last one inside the extent; all if it has none there. */
@@ -144,18 +160,36 @@ final class Chunks {
     return last + 1;
   }
 
-  /** Returns a chunk's elements in a buffer of their own, to be changed. */
-  Elements load(ChunkKey key) {
+  /** Returns a stored chunk's elements in a buffer of their own, to be changed. */
+  @Nullable Elements load(ChunkKey key) {
     Elements cached = engine.cache().get(key);
     if (cached != null) {
       return cached.copy();
     }
     try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
       Elements stored = decode(key.chunk, scratch);
-      return stored != null
-          ? stored.copy()
-          : filled(Elements.wrap(type, ByteBuffer.allocate(pipeline.chunkBytes())));
+      return stored == null ? null : stored.copy();
     }
+  }
+
+  Elements blank() {
+    return filled(Elements.wrap(type, ByteBuffer.allocate(pipeline.chunkBytes())));
+  }
+
+  /** Starts to note the writes to a stored chunk, if the store can use that. */
+  @Nullable SmallChange track(ChunkKey key, Elements stored) {
+    if (amendments == null) {
+      return null;
+    }
+    long last = 0;
+    for (int d = 0; d < dims.length; d++) {
+      long most = openedShape.maxDim(d);
+      long size = most == Shape.UNLIMITED ? dims[d] : most - key.chunk[d] * dims[d];
+      last = last * dims[d] + Math.max(1, Math.min(dims[d], size)) - 1;
+    }
+    Elements value = Elements.allocate(type, 1);
+    value.put(0, stored, (int) last, 1, 1);
+    return new SmallChange(stored.count(), value.equals(fill) ? (int) last : -1);
   }
 
   Elements filled(Elements chunk) {
@@ -167,13 +201,46 @@ final class Chunks {
     store.write(key.chunk, pipeline.encode(chunk, scratch));
   }
 
+  /** Offers a small change to the store, and tells whether that has kept it. */
+  boolean amend(ChunkKey key, Elements chunk, SmallChange change, Scratch scratch) {
+    return amendments != null
+        && amendments.amend(key.chunk, new Offer(pipeline, chunk, change, scratch));
+  }
+
+  private record Offer(Pipeline pipeline, Elements chunk, SmallChange change, Scratch scratch)
+      implements Amendments.Change {
+    @Override
+    public long bytes() {
+      return (long) change.count() * chunk.type().size();
+    }
+
+    @Override
+    public boolean completes() {
+      return change.completes();
+    }
+
+    @Override
+    public EncodedChunk encode(int skippedFilters) {
+      return pipeline.encode(chunk, skippedFilters, scratch);
+    }
+
+    @Override
+    public byte[] edit() {
+      return change.edit(chunk);
+    }
+  }
+
   void forget(ChunkKey key) {
     engine.cache().remove(key);
   }
 
-  /** Reads a chunk as it is stored, into a buffer that the caller may keep. */
+  /** Reads a chunk as it is stored, but with its edits, into a buffer that the caller may keep. */
   Optional<EncodedChunk> readEncoded(long[] chunk) {
     try (Scratch scratch = Scratch.take(pipeline.workingBytes())) {
+      if (!editsOf(chunk).isEmpty()) {
+        return Optional.ofNullable(decode(chunk, scratch))
+            .map(elements -> own(pipeline.encode(elements, scratch)));
+      }
       return store
           .attempt(
               () ->

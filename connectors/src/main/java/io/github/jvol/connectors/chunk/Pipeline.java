@@ -106,16 +106,30 @@ final class Pipeline {
 
   /** Encodes a chunk into memory that may belong to the scratch space or to the input. */
   EncodedChunk encode(Elements chunk, Scratch scratch) {
+    return encode(chunk, 0, scratch);
+  }
+
+  /** Does so without the filters whose bits are set. */
+  EncodedChunk encode(Elements chunk, int without, Scratch scratch) {
     ByteBuffer bytes = plain ? chunk.bytes().slice() : ByteBuffer.wrap(chunk.toBytes());
     int skipped = 0;
     for (int i = 0; i < steps.size(); i++) {
       FilterSpec step = steps.get(i);
       Call call = new Call(step, chunkBytes(), maxBytes(), scratch);
-      Optional<ByteBuffer> encoded = encoder(step).encode(bytes.duplicate(), call);
+      Optional<ByteBuffer> encoded =
+          (without >>> i & 1) != 0
+              ? Optional.empty()
+              : encoder(step).encode(bytes.duplicate(), call);
       skipped |= encoded.isEmpty() ? 1 << i : 0;
       bytes = encoded.orElse(bytes);
     }
     return new EncodedChunk(bytes, skipped);
+  }
+
+  boolean isWritable() {
+    return steps.stream()
+        .allMatch(
+            step -> filters.find(step.id()).filter(found -> found.canEncode(step)).isPresent());
   }
 
   /** Fails unless every filter can write. */
