@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,8 +30,10 @@ final class DaosChunks implements ChunkStore {
   private final Elements fill;
   private final int size;
   private final boolean byElement;
+  private final ChunkLog log;
 
-  DaosChunks(EpochIo io, long dataset, DatasetInfo info) {
+  /** Opens the chunks. {@code amending} gives the epoch that may add edits to them, or -1. */
+  DaosChunks(EpochIo io, long dataset, DatasetInfo info, LongSupplier amending) {
     this.io = io;
     this.dataset = dataset;
     shape = Objects.requireNonNull(info.chunk());
@@ -38,6 +41,12 @@ final class DaosChunks implements ChunkStore {
     fill = info.fillOrZero();
     size = info.type().size();
     byElement = info.filters().isEmpty() && info.type().isPlain();
+    log = new ChunkLog(io, chunk -> Keys.chunk(dataset, chunk, dims), amending);
+  }
+
+  @Override
+  public @Nullable ChunkLog amendments() {
+    return byElement ? null : log;
   }
 
   private Extent extentOf(long position, ByteBuffer bytes) {
@@ -79,6 +88,7 @@ final class DaosChunks implements ChunkStore {
     Address address = Keys.chunk(dataset, chunk, dims);
     ByteBuffer bytes = data.bytes().duplicate();
     if (!byElement) {
+      log.clear(chunk);
       io.update(address, Extent.SINGLE, recordOf(data));
     } else if (bytes.remaining() % size == 0 && bytes.remaining() / size == shape.count()) {
       io.update(address, extentOf(0, bytes), bytes);

@@ -3,6 +3,7 @@ package io.github.jvol.daos;
 import io.github.jvol.connectors.objects.Field;
 import io.github.jvol.connectors.objects.RecordDraft;
 import io.github.jvol.connectors.objects.Records;
+import io.github.jvol.daos.FileAttributes.Origin;
 import io.github.jvol.daos.store.Container;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.model.CommitNote;
@@ -32,6 +33,11 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
     this.writer = writer;
     this.reader = reader;
     held = base.number() + 1;
+  }
+
+  @Override
+  long amendingEpoch() {
+    return Origin.read(writer).format() >= 2 ? held : -1;
   }
 
   @Override

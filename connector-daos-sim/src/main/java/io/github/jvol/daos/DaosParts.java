@@ -1,5 +1,7 @@
 package io.github.jvol.daos;
 
+import io.github.jvol.connectors.chunk.ChunkEngine;
+import io.github.jvol.connectors.chunk.ChunkReader;
 import io.github.jvol.connectors.chunk.Parts;
 import io.github.jvol.daos.store.Address;
 import io.github.jvol.daos.store.Change;
@@ -67,13 +69,18 @@ final class DaosParts implements PartWriter {
             records(ticket, chunk.position(), chunk.values(), runs -> forEachWritten(chunk, runs)));
       }
     } else {
-      DaosChunks old = new DaosChunks(new EpochIo(container, epoch), ticket.object(), dataset);
-      List<EncodedChunk> encoded =
-          Parts.encode(
-              dataset,
-              request.filters(),
-              chunks,
-              (i, buffers) -> old.read(chunks.get(i).position(), buffers));
+      DaosChunks old =
+          new DaosChunks(new EpochIo(container, epoch), ticket.object(), dataset, () -> -1);
+      List<EncodedChunk> encoded;
+      try (ChunkEngine engine = new ChunkEngine(request)) {
+        ChunkReader edited = engine.reader(dataset, old);
+        encoded =
+            Parts.encode(
+                dataset,
+                request.filters(),
+                chunks,
+                (i, buffers) -> edited.readChunk(chunks.get(i).position()).orElse(null));
+      }
       for (int i = 0; i < chunks.size(); i++) {
         ByteBuffer record = DaosChunks.recordOf(encoded.get(i));
         parcels.add(ticket.parcel(chunks.get(i).position(), List.of(Extent.SINGLE), record));
@@ -154,7 +161,13 @@ final class DaosParts implements PartWriter {
       extents.add(new Extent(in.getLong(), in.getLong()));
     }
     Address address = Keys.chunk(object, Key.of(dkey));
-    container.apply(epoch, List.of(new Change.Update(address, extents, parcel.bytes().slice())));
+    List<Change> changes = new ArrayList<>();
+    changes.add(new Change.Update(address, extents, parcel.bytes().slice()));
+    Address edits = Keys.editsOf(address);
+    if (extents.equals(List.of(Extent.SINGLE)) && !container.listRecords(epoch, edits).isEmpty()) {
+      changes.add(new Change.Punch(object, edits.dkey(), edits.akey()));
+    }
+    container.apply(epoch, changes);
   }
 
   /** The commit flushes every target, whoever wrote to it. */

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The object model's records at one epoch of a container. */
@@ -76,7 +77,12 @@ class DaosRecords implements Records {
 
   @Override
   public final ChunkStore chunks(long dataset, DatasetInfo stored) {
-    return new DaosChunks(io, dataset, stored);
+    return new DaosChunks(io, dataset, stored, this::amendingEpoch);
+  }
+
+  /** Returns the epoch that may add edits to chunks, or -1. */
+  long amendingEpoch() {
+    return -1;
   }
 
   @Override
@@ -86,7 +92,8 @@ class DaosRecords implements Records {
         dataset,
         Keys::isChunk,
         dkey ->
-            io.records(Keys.chunk(dataset, dkey))
+            Stream.of(Keys.chunk(dataset, dkey), Keys.editsOf(Keys.chunk(dataset, dkey)))
+                .flatMap(address -> io.records(address).stream())
                 .forEach(run -> total[0] += run.extent().count() * run.recordSize()));
     return total[0];
   }

@@ -23,6 +23,8 @@ final class Keys {
   private static final Key LINK = Key.of("Link");
   private static final Key CHUNK = Key.of(new byte[1]);
 
+  private static final Key EDITS = Key.of(new byte[] {1});
+
   private Keys() {}
 
   static Address of(long object, Field field, byte[] name) {
@@ -75,6 +77,10 @@ final class Keys {
 
   static Address chunk(long dataset, Key dkey) {
     return new Address(dataset, dkey, CHUNK);
+  }
+
+  static Address editsOf(Address chunk) {
+    return new Address(chunk.object(), chunk.dkey(), EDITS);
   }
 
   static long[] positionOf(Key dkey, long[] dims) {

@@ -89,12 +89,16 @@ class FrozenFilesTest {
       assertFalse(Files.exists(archive), archive + " is frozen");
       Path folder = Files.createDirectory(top.resolve(name));
       History.write(locate(archive, folder));
-      try (var zip = new ZipOutputStream(Files.newOutputStream(archive));
-          Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-          zip.putNextEntry(new ZipEntry(folder.relativize(file).toString()));
-          Files.copy(file, zip);
-        }
+      pack(folder, archive);
+    }
+  }
+
+  static void pack(Path folder, Path archive) throws IOException {
+    try (var zip = new ZipOutputStream(Files.newOutputStream(archive));
+        Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+        zip.putNextEntry(new ZipEntry(folder.relativize(file).toString()));
+        Files.copy(file, zip);
       }
     }
   }

@@ -184,8 +184,11 @@ class KeptVersionsTest {
       for (int i = 0; i < 5; i++) {
         file.update(root -> root.dataset("g/rows").append(new int[] {7, 7, 7}));
       }
+      SmallChangesTest.LOG.subList(0, 2).forEach(file::update);
+      String digest = release(connector, "digest");
+      assertTrue(digest.startsWith("0 " + Digest.of(file.root())), digest);
       file.restore(2);
-      file.prune(9);
+      file.prune(11);
       assertThrows(NotFoundException.class, () -> file.tag("late", 99));
       try (Transaction discarded = file.begin()) {
         discarded.describe(NOTE);

@@ -31,7 +31,11 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
   static EpochDraft after(HistoryKeys history, HeadRecord head, CheckedStore.Lock lock) {
     Commit last = head.newest() < 0 ? null : history.commit(head.newest());
     TreeDraft tree =
-        new TreeDraft(history, head.newest() + 1, last == null ? new TreeNode(true) : last.root());
+        new TreeDraft(
+            history,
+            head.newest() + 1,
+            last == null ? new TreeNode(true) : last.root(),
+            head.version() >= 2);
     return new EpochDraft(tree, head, last == null ? Instant.EPOCH : last.time(), lock);
   }
 

@@ -151,7 +151,7 @@ final class HistoryKeys {
   TreeNode node(Blob blob, long epoch) {
     TreeNode node = NODES.getIfPresent(new Cached(owner, blob));
     if (node == null) {
-      node = TreeNode.decode(read(blob, epoch));
+      node = TreeNode.decode(read(blob, epoch), base -> node(base, epoch));
       remember(blob, node);
     }
     return node;

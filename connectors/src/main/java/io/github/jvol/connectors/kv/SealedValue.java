@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 final class SealedValue {
   /**
    * The newest version. The head's covers keys, nodes and the object model's records. Version 2
-   * adds the file's marks and the commits' notes.
+   * adds the file's marks, the commits' notes, deltas of nodes and edits of chunks.
    */
   static final int VERSION = 2;
 

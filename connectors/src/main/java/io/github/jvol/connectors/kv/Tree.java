@@ -113,6 +113,9 @@ class Tree {
   final long storedBytes(Blob child) {
     TreeNode node = load(child);
     long bytes = child.length();
+    for (Blob base = node.base; base != null; base = load(base).base) {
+      bytes += base.length();
+    }
     for (int i = 0; i < node.size(); i++) {
       if (node.value(i) instanceof Blob blob) {
         bytes += node.leaf ? blob.length() : storedBytes(blob);

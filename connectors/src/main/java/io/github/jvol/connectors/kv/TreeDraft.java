@@ -24,8 +24,12 @@ final class TreeDraft extends Tree {
   private long serials;
   private long unstored;
 
-  TreeDraft(HistoryKeys history, long epoch, Value root) {
+  /** Whether the file's format has deltas of nodes, and edits of chunks. */
+  final boolean incremental;
+
+  TreeDraft(HistoryKeys history, long epoch, Value root, boolean incremental) {
     super(history, epoch, root);
+    this.incremental = incremental;
   }
 
   @Override
@@ -59,6 +63,7 @@ final class TreeDraft extends Tree {
       root = above;
     } else if (!top.leaf && top.size() == 1) {
       root = top.value(0);
+      freeBases(top);
     }
     unstored += value == null ? 0 : TreeNode.weigh(key, value);
     share.hold(unstored);
@@ -86,7 +91,10 @@ final class TreeDraft extends Tree {
     if (value == null && child.isTooSmall()) {
       index = Math.max(0, index - 1);
       child = ownChild(node, index);
-      child.absorb(node.key(index + 1), own(node.remove(index + 1)));
+      byte[] separator = node.key(index + 1);
+      TreeNode right = own(node.remove(index + 1));
+      child.absorb(separator, right);
+      freeBases(right);
     }
     if (child.isTooLarge()) {
       splitChild(node, index, child);
@@ -115,9 +123,39 @@ final class TreeDraft extends Tree {
       return node;
     }
     TreeNode copy = load(child).copy();
-    free(child);
+    if (incremental) {
+      copy.base = (Blob) child;
+    } else {
+      free(child);
+    }
     unstored += copy.weight();
     return copy;
+  }
+
+  private void freeBases(TreeNode node) {
+    while (node.base != null) {
+      freeBase(node, node.base);
+    }
+  }
+
+  private void freeBase(TreeNode node, Blob base) {
+    node.base = load(base).base;
+    free(base);
+  }
+
+  /**
+   * Returns a node's stored form. A delta takes in those below it that are not much larger, so a
+   * node is a few blobs, and each entry is written a few times.
+   */
+  private byte[] encode(TreeNode node) {
+    for (Blob base = node.base; base != null; base = node.base) {
+      byte[] delta = base.epoch() == epoch ? null : node.encodeOn(base, load(base));
+      if (delta != null && 3 * delta.length < 2 * base.length()) {
+        return delta;
+      }
+      freeBase(node, base);
+    }
+    return node.encode();
   }
 
   private void free(Value value) {
@@ -172,7 +210,7 @@ final class TreeDraft extends Tree {
     for (int i = 0; !node.leaf && i < node.size(); i++) {
       node.set(i, storeBelow(node.value(i)));
     }
-    Blob blob = store(node.encode());
+    Blob blob = store(encode(node));
     history.remember(blob, node);
     return blob;
   }

@@ -6,31 +6,51 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node of the B+tree. In an inner node a key is the least that its child may hold, and the first
  * key does not count. A node changes only until it is stored.
+ *
+ * <p>It is stored whole, or as a <em>delta</em>: a pointer to an earlier form, which may itself be
+ * a delta, and the entries that differ from that.
  */
 final class TreeNode implements Value {
   private static final int FULL_BYTES = 8 << 10;
   private static final int POINTER = -1;
+  private static final int REMOVED = -2;
+  private static final int DELTA = 2;
 
   final boolean leaf;
   private final List<byte[]> keys = new ArrayList<>();
   private final List<Value> values = new ArrayList<>();
   private int bytes = 1;
 
+  /** What a stored node is a delta on; until it is stored, what it is a copy of. */
+  @Nullable Blob base;
+
   TreeNode(boolean leaf) {
     this.leaf = leaf;
   }
 
-  static TreeNode decode(byte[] stored) {
+  static TreeNode decode(byte[] stored, Function<Blob, TreeNode> earlier) {
     ByteBuffer in = ByteBuffer.wrap(stored);
-    TreeNode node = new TreeNode(in.get() != 0);
+    int kind = in.get();
+    Blob base = kind == DELTA ? Blob.read(in) : null;
+    TreeNode node = base == null ? new TreeNode(kind != 0) : earlier.apply(base).copy();
+    node.base = base;
     while (in.hasRemaining()) {
       byte[] key = take(in, in.getInt());
       int length = in.getShort();
-      node.add(node.size(), key, length == POINTER ? Blob.read(in) : new Inline(take(in, length)));
+      int index = base == null ? ~node.size() : node.find(key);
+      if (index >= 0) {
+        node.remove(index);
+      }
+      if (length != REMOVED) {
+        Value value = length == POINTER ? Blob.read(in) : new Inline(take(in, length));
+        node.add(index < 0 ? ~index : index, key, value);
+      }
     }
     return node;
   }
@@ -48,14 +68,44 @@ final class TreeNode implements Value {
   byte[] encode() {
     ByteBuffer out = ByteBuffer.allocate(bytes).put((byte) (leaf ? 1 : 0));
     for (int i = 0; i < size(); i++) {
-      out.putInt(key(i).length).put(key(i));
-      if (value(i) instanceof Inline inline) {
-        out.putShort((short) inline.bytes.length).put(inline.bytes);
-      } else {
-        ((Blob) value(i)).write(out.putShort((short) POINTER));
-      }
+      put(out, key(i), value(i));
     }
     return out.array();
+  }
+
+  /** Returns the delta on an earlier form, or null if it takes over half as much as the node. */
+  byte @Nullable [] encodeOn(Blob blob, TreeNode earlier) {
+    ByteBuffer out = ByteBuffer.allocate(1 + Blob.BYTES + bytes + earlier.bytes);
+    blob.write(out.put((byte) DELTA));
+    for (int own = 0, old = 0; own < size() || old < earlier.size(); ) {
+      int order =
+          own == size()
+              ? 1
+              : old == earlier.size() ? -1 : Arrays.compareUnsigned(key(own), earlier.key(old));
+      if (order > 0) {
+        out.putInt(earlier.key(old).length).put(earlier.key(old)).putShort((short) REMOVED);
+      } else if (order < 0 || !isSame(value(own), earlier.value(old))) {
+        put(out, key(own), value(own));
+      }
+      own += order <= 0 ? 1 : 0;
+      old += order >= 0 ? 1 : 0;
+    }
+    return out.position() > bytes / 2 ? null : Arrays.copyOf(out.array(), out.position());
+  }
+
+  private static boolean isSame(Value one, Value other) {
+    return (one instanceof Inline a && other instanceof Inline b)
+        ? Arrays.equals(a.bytes, b.bytes)
+        : one.equals(other);
+  }
+
+  private static void put(ByteBuffer out, byte[] key, Value value) {
+    out.putInt(key.length).put(key);
+    if (value instanceof Inline inline) {
+      out.putShort((short) inline.bytes.length).put(inline.bytes);
+    } else {
+      ((Blob) value).write(out.putShort((short) POINTER));
+    }
   }
 
   private static int bytesOf(byte[] key, Value value) {

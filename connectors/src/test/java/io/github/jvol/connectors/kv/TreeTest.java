@@ -36,8 +36,10 @@ class TreeTest {
       TreeMap<String, String> model = new TreeMap<>();
       Value root = new TreeNode(true);
       for (int epoch = 0; epoch < 12; epoch++) {
-        TreeDraft draft = new TreeDraft(history, epoch, root);
-        for (int i = 0; i < 600 || (epoch == 11 && !model.isEmpty()); i++) {
+        TreeDraft draft = new TreeDraft(history, epoch, root, seed > 0 || epoch > 5);
+        // Few changes leave deltas, which later ones build on.
+        int changes = epoch % 6 == 0 || epoch % 6 == 5 ? 600 : 60 >> epoch % 6;
+        for (int i = 0; i < changes || (epoch == 11 && !model.isEmpty()); i++) {
           // Some seeds share a long prefix, which makes the tree deep.
           String key =
               "00".repeat(seed % 2 * 1500)

@@ -23,10 +23,7 @@ import org.junit.jupiter.api.function.Executable;
 
 /** One run of the kit on one location: it names the files, times the rules and cleans up. */
 public final class KitSession implements AutoCloseable {
-  /**
-   * A rule that is still running may hold what its clean-up needs, so that is not waited for long.
-   */
-  private static final Duration CLEANUP_AFTER_A_HANG = Duration.ofSeconds(10);
+  private static final Duration LONGEST_CLEANUP = Duration.ofSeconds(10);
 
   final KitSettings plan;
 
@@ -81,10 +78,10 @@ public final class KitSession implements AutoCloseable {
   }
 
   private static void cleanUp(Background<?> trial, Sandbox sandbox, Duration limit) {
-    Duration wait = trial.isDone() ? limit : Collections.min(List.of(limit, CLEANUP_AFTER_A_HANG));
     trial.interrupt();
     sandbox.stopPeers();
-    Background.start("clean-up", sandbox::clean).await(wait);
+    Background.start("clean-up", sandbox::clean)
+        .await(Collections.min(List.of(limit, LONGEST_CLEANUP)));
   }
 
   private void checkApplies(Rule rule) {
