@@ -50,7 +50,7 @@ record Logger(
                   rows("rows-fletcher32", ROWS.fletcher32()),
                   rows("rows-shuffle-deflate-fletcher32", ROWS.shuffle().deflate(4).fletcher32()),
                   rows("rows-shuffle-lzf", ROWS.shuffle().filter("lzf"))),
-              Stream.of("zstd", "lz4", "lzf", "bitshuffle")
+              Stream.of("zstd", "lz4", "lzf", "bitshuffle", "szip", "blosc2")
                   .map(filter -> rows("rows-" + filter, ROWS.filter(filter)))
                   .toList(),
               List.of(

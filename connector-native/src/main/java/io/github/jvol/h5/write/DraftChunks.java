@@ -37,7 +37,10 @@ final class DraftChunks implements ChunkStore {
     Shape chunk = Objects.requireNonNull(raw.chunk());
     chunkBytes = chunk.count() * fill.type().size();
     limit = new long[chunk.rank()];
-    OpenForm form = chunkBytes > OpenChunks.MIN_CHUNK_BYTES ? OpenForm.of(raw.filters()) : null;
+    OpenForm form =
+        chunkBytes > OpenChunks.MIN_CHUNK_BYTES
+            ? OpenForm.of(raw.filters(), work::isOfPyTables)
+            : null;
     open =
         form == null ? null : new OpenChunks(space, this, form, chunkBytes, pointers, work::epoch);
   }

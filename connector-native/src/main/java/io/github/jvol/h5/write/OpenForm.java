@@ -2,6 +2,7 @@ package io.github.jvol.h5.write;
 
 import io.github.jvol.model.FilterSpec;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ record OpenForm(int mask, int checksum, boolean scatters) {
   static final int CHECKSUM_BYTES = 4;
 
   private static final int SHUFFLE = 2;
+  private static final int BLOSC2 = 32026;
   private static final int BITSHUFFLE_CODEC = 4;
 
   private enum Effect {
@@ -30,8 +32,16 @@ record OpenForm(int mask, int checksum, boolean scatters) {
     UNKNOWN
   }
 
-  /** Returns the form for a pipeline, or null if it has none or needs none. */
-  static @Nullable OpenForm of(List<FilterSpec> filters) {
+  /**
+   * Returns the form for a pipeline, or null if it has none or needs none.
+   *
+   * @param ofPyTables tells whether PyTables made the file. It reads Blosc2 chunks by their
+   *     address, whatever their mask says
+   */
+  static @Nullable OpenForm of(List<FilterSpec> filters, BooleanSupplier ofPyTables) {
+    if (filters.stream().anyMatch(step -> step.id() == BLOSC2) && ofPyTables.getAsBoolean()) {
+      return null;
+    }
     boolean compresses = filters.stream().anyMatch(step -> effect(step) == Effect.COMPRESSES);
     int mask = 0;
     int checksum = 0;
@@ -58,14 +68,12 @@ record OpenForm(int mask, int checksum, boolean scatters) {
     return step.id() == SHUFFLE && step.parameter(0, 0) > CHECKSUM_BYTES;
   }
 
-  /**
-   * Tells what the filter of that number does in libhdf5, whoever implements it here. Blosc2 is
-   * left out, since PyTables reads its chunks without libhdf5.
-   */
+  /** Tells what the filter of that number does in libhdf5, whoever implements it here. */
   private static Effect effect(FilterSpec step) {
     return switch (step.id()) {
       case 1, 307, 32004, 32015 -> Effect.COMPRESSES; // deflate, bzip2, LZ4, Zstandard
-      case 4, 5, 6, 32000, 32001 -> Effect.MAY_DECLINE; // szip, N-bit, scale-offset, LZF, Blosc
+      case 4, 5, 6, 32000, 32001, BLOSC2 ->
+          Effect.MAY_DECLINE; // szip, N-bit, scale-offset, LZF, Blosc
       case 32008 -> step.parameter(BITSHUFFLE_CODEC, 0) == 0 ? Effect.REORDERS : Effect.COMPRESSES;
       case SHUFFLE -> Effect.REORDERS;
       case 3 -> Effect.APPENDS_CHECKSUM;

@@ -89,6 +89,10 @@ final class Workspace {
     return file.superblock().root();
   }
 
+  boolean isOfPyTables() {
+    return node(new Token(root())).attributes().find(Name.of("PYTABLES_FORMAT_VERSION")) != null;
+  }
+
   /** Returns an object, or null if it has ended. */
   @Nullable ObjectEdit find(long address) {
     Token key = new Token(address);

@@ -147,6 +147,8 @@ class SmallCommitsLibraryTest {
         "offsets-4 | 6 | p.set_fletcher32(); p.set_shuffle(); p.set_deflate(4)",
         "latest | 0 | p.set_fletcher32(); p.set_shuffle()",
         "latest | 2 | p.set_shuffle(); p.set_filter(32000, 1)",
+        "latest | 1 | p.set_szip(32, 8)",
+        "latest | 1 | p.set_filter(32026, 0, (0, 0, 0, 0, 5, 1, 1))",
         "latest | 1 | p.set_filter(32015, 0, (3,))",
         "latest | 1 | p.set_filter(32004, 0, (0,))",
         "latest | 1 | p.set_filter(32008, 0, (0, 2))",

@@ -138,9 +138,23 @@ class SmallCommitsTest {
   }
 
   @Test
+  void blosc2IsSkippedExceptInAFileOfPyTables() {
+    DatasetSpec spec = DatasetSpec.of(INT64, 0, 8).unlimited(0).chunks(64, 8).filter("blosc2");
+    try (JvolFile file = create(root -> root.createDataset("d", spec))) {
+      appendRows(file, 40);
+      assertEquals(List.of(1), masks(file.root().dataset("d")));
+      file.update(root -> root.attributes().put("PYTABLES_FORMAT_VERSION", "2.1"));
+    }
+    try (JvolFile file = Jvol.edit(TestFiles.at(path))) {
+      appendRows(file, 10);
+      assertEquals(List.of(0), masks(file.root().dataset("d")));
+    }
+  }
+
+  @Test
   void anUnknownOrLossyFilterIsNeverSkipped() {
     FilterSpec deflate = FilterSpec.of(1, "deflate", 1);
-    assertEquals(null, OpenForm.of(List.of(deflate, FilterSpec.of(40_000, "cipher"))));
+    assertEquals(null, OpenForm.of(List.of(deflate, FilterSpec.of(40_000, "cipher")), () -> false));
     assertEquals(
         List.of(true, false, false),
         List.of(
