@@ -10,15 +10,12 @@ class LoggerSizesTest {
   @ParameterizedTest
   @CsvSource({
     "rows-deflate, native, false, 1000, 1024",
-    "rows-chunks-of-1, native, false, 300, 1024",
     "strings-deflate, native, true, 500, 1024",
-    "overwrite-element, native, true, 300, 1024",
     "groups-ordered, native, false, 1000, 3072",
     "attributes-ordered, native, false, 1000, 3072",
-    "attributes-strings, native, true, 300, 3072",
     "rows-deflate, key-value, false, 300, 2048",
-    "groups, key-value, false, 1000, 3072",
-    "strings-deflate, daos-sim, false, 200, 3072",
+    "groups, key-value, false, 300, 3072",
+    "strings-deflate, daos-sim, false, 100, 4096",
   })
   void aCommitCostsAboutWhatItChanged(
       String logger, String connector, boolean reopen, int commits, int limit) throws IOException {

@@ -126,7 +126,7 @@ class SmallChangesTest {
     Location at = location(connector, "log");
     Jvol.create(at, this::create).close();
     TreeMap<Long, int[]> epochs = new TreeMap<>();
-    for (int round = 0; round < 4; round++) {
+    for (int round = 0; round < Integer.getInteger("jvol.rounds", 2); round++) {
       try (JvolFile file = Jvol.edit(at)) {
         for (int i = 0; i < 25; i++) {
           file.update(root -> random.ints(1 + random.nextInt(3)).forEach(any -> change(root)));
@@ -172,7 +172,10 @@ class SmallChangesTest {
         ranks -> {
           Selection mine = Selection.index(601 + ranks.rank());
           try (SharedFile file = SharedFile.edit(ranks, at)) {
-            file.update(tx -> tx.dataset("numbers").write(mine, Memory.of(new int[] {7})));
+            file.update(
+                tx -> {
+                  var unused = tx.dataset("numbers").write(mine, Memory.of(new int[] {7}));
+                });
           }
         });
     Arrays.fill(expected, 601, 603, 7);

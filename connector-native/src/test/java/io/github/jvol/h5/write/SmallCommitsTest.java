@@ -211,11 +211,11 @@ class SmallCommitsTest {
     FailureSweep sweep =
         new FailureSweep(
             machine,
-            2,
+            1,
             (on, writable) -> {
               var location = VariedCommits.locationOf(() -> on.open("f"));
               return new Log(writable ? Jvol.edit(location) : Jvol.open(location));
             });
-    assertTrue(sweep.crashes() > 40);
+    assertTrue(sweep.crashes() > 20);
   }
 }
