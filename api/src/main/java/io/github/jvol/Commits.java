@@ -267,9 +267,14 @@ final class Commits {
 
   /** Waits for changes that are under way, and discards the transaction. The file is closed. */
   void close() {
-    using.writeLock().lock();
-    using.writeLock().unlock();
-    TransactionScope scope = transaction.get();
+    TransactionScope scope;
+    Lock lock = using.writeLock();
+    lock.lock();
+    try {
+      scope = transaction.get();
+    } finally {
+      lock.unlock();
+    }
     if (scope != null) {
       new Transaction(scope).close();
     }

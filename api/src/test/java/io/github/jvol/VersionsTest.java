@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -173,7 +174,7 @@ class VersionsTest {
 
   private static void awaitWaiting(List<Thread> threads) {
     while (threads.get(threads.size() - 1).getState() != Thread.State.TIMED_WAITING) {
-      Thread.yield();
+      LockSupport.parkNanos(100_000);
     }
   }
 

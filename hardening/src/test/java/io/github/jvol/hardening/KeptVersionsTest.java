@@ -31,7 +31,6 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.example.folder.FolderConnector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +122,22 @@ class KeptVersionsTest {
     return List.of(newest, Digest.of(file.root()), file.note(newest), file.properties());
   }
 
+  /** Tells whether a restore succeeds beside faults, and checks that it was all or nothing. */
+  private boolean restores(JvolFile sound, long epoch, int sane, int faults) {
+    List<Object> before = state(sound);
+    long next = sound.epoch().number() + 1;
+    Location faulty =
+        locate("daos-sim").with("fail-after", "" + sane).with("fail-count", "" + faults);
+    try (JvolFile file = Jvol.edit(faulty)) {
+      file.restore(epoch, NOTE);
+    } catch (StorageException e) {
+      assertEquals(before, state(sound), "after " + sane);
+      return false;
+    }
+    assertEquals(List.of(next, sound.at(epoch).digest(), NOTE, NOTE.properties()), state(sound));
+    return true;
+  }
+
   @Test
   void aRestoreWithANoteIsAtomicWhereverATargetFails() throws IOException {
     FrozenFilesTest.unpack(Path.of("src/test/frozen/daos-sim-1.zip"), folder);
@@ -132,43 +147,34 @@ class KeptVersionsTest {
             .toList();
     logs.forEach(log -> log.setLevel(Level.OFF));
     try (JvolFile sound = Jvol.edit(locate("daos-sim"))) {
-      List<Object> before = state(sound);
-      int failures = 0;
-      while (true) {
-        Location faulty =
-            locate("daos-sim")
-                .with("fail-after", "" + failures / 2)
-                .with("fail-count", failures % 2 == 0 ? "1" : "1000000");
-        try (JvolFile file = Jvol.edit(faulty)) {
-          file.restore(3, NOTE);
-          break;
-        } catch (StorageException e) {
-          assertEquals(before, state(sound), "failure " + failures);
-          failures++;
-        }
+      // The first sweep includes the move to version 2 of the layout.
+      int needed = 0;
+      while (!restores(sound, 3, needed, 1_000_000)) {
+        needed++;
       }
-      assertTrue(failures > 20, failures + " failures");
-      assertEquals(List.of(5L, sound.at(3).digest(), NOTE, NOTE.properties()), state(sound));
+      assertTrue(needed > 10, needed + " operations");
+      for (int sane = 0; sane < needed; sane++) {
+        restores(sound, Digest.of(sound.root()).equals(sound.at(3).digest()) ? 4 : 3, sane, 1);
+      }
     } finally {
       logs.forEach(log -> log.setLevel(null));
     }
   }
 
-  /** Runs the released command, and returns its exit status and all that it printed. */
-  private String release(String connector, String command, String... more) throws Exception {
+  /** Tells what the released jvol makes of the file. */
+  private String release(String connector) throws Exception {
     String home = System.getenv("JVOL_RELEASE");
     assertNotNull(home, "JVOL_RELEASE is not set; source .ci/install-tools");
-    Path plugin =
-        Path.of(FolderConnector.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    List<String> line = new ArrayList<>();
-    line.addAll(List.of(System.getProperty("java.home") + "/bin/java", "-XX:TieredStopAtLevel=1"));
-    line.addAll(List.of("-cp", home + "/lib/*" + File.pathSeparator + plugin));
-    line.addAll(List.of("io.github.jvol.tools.Main", command));
-    line.add(
-        connector.equals("folder")
-            ? "folder:" + folder + "/frozen"
-            : "daos-sim:frozen?pool=" + folder);
-    line.addAll(List.of(more));
+    Path tests = Path.of(getClass().getProtectionDomain().getCodeSource().getLocation().toURI());
+    List<String> line =
+        List.of(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            home + "/lib/*" + File.pathSeparator + tests,
+            ReleasedReader.class.getName(),
+            connector,
+            folder.toString());
     Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     return process.waitFor() + " " + output;
@@ -194,15 +200,14 @@ class KeptVersionsTest {
         discarded.describe(NOTE);
         discarded.abort();
       }
-      assertEquals("0 ", release(connector, "diff", "--epoch", "2"));
+      assertEquals("0 " + Digest.of(file.root()).toJson(), release(connector));
       if (first.equals("tag")) {
         file.tag("v1", 3);
       } else {
         file.update(NOTE, root -> {});
       }
-      String refusal = release(connector, "prune", "--keep", "1");
-      assertTrue(
-          refusal.matches("(?s)2 jvol: .*has version 2 of the .*reads version 1\n"), refusal);
+      String refusal = release(connector);
+      assertTrue(refusal.matches("0 .*has version 2 of the .*reads version 1"), refusal);
       assertEquals(file.at(2).digest(), Digest.of(file.root()));
     }
   }
