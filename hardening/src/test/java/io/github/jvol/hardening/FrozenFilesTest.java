@@ -11,7 +11,10 @@ import io.github.jvol.model.Epoch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -50,6 +53,10 @@ class FrozenFilesTest {
     };
   }
 
+  private static boolean hasVersions(Path archive) {
+    return archive.getFileName().toString().matches("(daos-sim|folder)-(?!1\\.).*");
+  }
+
   static void unpack(Path archive, Path folder) throws IOException {
     try (var zip = new ZipInputStream(Files.newInputStream(archive))) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
@@ -66,6 +73,12 @@ class FrozenFilesTest {
     try (JvolFile frozen = Jvol.edit(locate(archive, folder));
         JvolFile model = Jvol.replace("memory:frozen")) {
       History.COMMITS.forEach(model::update);
+      if (hasVersions(archive)) {
+        assertEquals(History.NOTE, frozen.note(2));
+        assertEquals(History.NOTE.properties(), frozen.properties());
+        assertEquals(Map.of("größer", 3L), frozen.tags());
+        assertEquals(Duration.ofDays(30_000), frozen.retainFor());
+      }
       assertEquals(List.of(1L, 2L, 3L, 4L), frozen.epochs().stream().map(Epoch::number).toList());
       for (JvolFile file : List.of(frozen, model)) {
         file.update(root -> root.dataset("g/rows").append(new int[] {7, 7, 7}));
@@ -87,8 +100,10 @@ class FrozenFilesTest {
         Pattern.compile(",").splitAsStream(System.getProperty("jvol.freeze")).toList()) {
       Path archive = FROZEN.resolve(name + ".zip");
       assertFalse(Files.exists(archive), archive + " is frozen");
+      Consumer<Location> writer =
+          hasVersions(archive) ? History::writeWithVersions : History::write;
       Path folder = Files.createDirectory(top.resolve(name));
-      History.write(locate(archive, folder));
+      writer.accept(locate(archive, folder));
       pack(folder, archive);
     }
   }

@@ -7,6 +7,7 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.NamedType;
+import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Selection;
@@ -53,12 +54,25 @@ final class History {
             root.move("hits", "g/hits");
           });
 
+  static final CommitNote NOTE = CommitNote.of("more rows, in µs").with("batch", "7");
+
   private History() {}
 
   /** Makes the commits, and prunes epoch 0, so that the file has free space too. */
   static void write(Location location) {
     try (JvolFile file = Jvol.create(location)) {
       COMMITS.forEach(file::update);
+      file.prune(COMMITS.size());
+    }
+  }
+
+  /** Does the same, with a note, a tag and an age. */
+  static void writeWithVersions(Location location) {
+    try (JvolFile file = Jvol.create(location.with("retain-for", "30000d"))) {
+      for (int i = 0; i < COMMITS.size(); i++) {
+        file.update(i == 1 ? NOTE : CommitNote.NONE, COMMITS.get(i));
+      }
+      file.tag("größer", 3);
       file.prune(COMMITS.size());
     }
   }

@@ -271,7 +271,9 @@ public abstract class VersionRules extends Topic {
     StoreView old = store.view(1);
     Token born = Direct.child(store.latest(), "g3");
     CommitNote note =
-        CommitNote.of(filled(ODD, 200) + " ").with(filled(ODD, 99) + " ", filled(ODD, 99) + " ");
+        CommitNote.of(filled(ODD, 200) + " ")
+            .with(filled(ODD, 99) + " ", filled(ODD, 99) + " ")
+            .with("a", "b");
     StoreView restored = versions.restore(1, note);
     assertEquals(4, restored.epoch().number(), "the epoch of a restore");
     for (StoreView view : List.of(restored, store(file, false).latest())) {
