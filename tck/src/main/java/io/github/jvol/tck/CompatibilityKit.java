@@ -26,6 +26,7 @@ import io.github.jvol.tck.rules.ReadingRules;
 import io.github.jvol.tck.rules.RepetitionRules;
 import io.github.jvol.tck.rules.RewritingRules;
 import io.github.jvol.tck.rules.SelectionRules;
+import io.github.jvol.tck.rules.SeriesRules;
 import io.github.jvol.tck.rules.SpecialNameRules;
 import io.github.jvol.tck.rules.ThreadRules;
 import io.github.jvol.tck.rules.VersionRules;
@@ -181,4 +182,7 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class Rewriting extends RewritingRules {}
+
+  @Nested
+  final class AnySeries extends SeriesRules {}
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A change that throws may or may not have happened. A store need not check its bytes: all are
  * covered by checksums.
  *
- * <p>Rules 25.1 to 25.10.
+ * <p>Rules 25.1 to 25.11.
  */
 public interface KeyValueStore extends Closeable {
   /** Returns a key's value, or null if it has none, also if the file was never made. */

@@ -4,7 +4,6 @@ import static io.github.jvol.type.Datatypes.UINT8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
@@ -30,7 +29,6 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The dataset of a {@link Specimen}.
@@ -47,9 +45,6 @@ record Holding(
     boolean piecemeal,
     Map<List<Long>, EncodedChunk> encoded) {
   static final FilterSpec DEFLATE = FilterSpec.of(1, "deflate", 1);
-
-  /** HDF5 stores no name for the filters below this number, which are its own. */
-  private static final int FIRST_NAMED_FILTER = 256;
 
   static Holding of(DatasetInfo info, Selection where, Elements values) {
     return new Holding(info, where.within(info.shape()), self -> values, false, Map.of());
@@ -142,7 +137,10 @@ record Holding(
   void check(StoreView view, Token self, boolean listsChunks) {
     DatasetInfo found = view.dataset(self);
     Specimens.sameType(info.type(), found.type());
-    assertEquals(facts(info), facts(found), "the shape, layout, chunk, filters and named type");
+    assertEquals(
+        Specimens.facts(info),
+        Specimens.facts(found),
+        "the shape, layout, chunk, filters and named type");
     RuleChecks.during(
         "the fill value", () -> Specimens.sameValues(info.fillOrZero(), found.fillOrZero()));
     if (region.count() > 0) {
@@ -166,17 +164,6 @@ record Holding(
   private boolean isAllFill(Token self) {
     Elements all = values.apply(self);
     return all.equals(RuleChecks.pick(info.fillOrZero(), new int[all.count()]));
-  }
-
-  private static List<@Nullable Object> facts(DatasetInfo info) {
-    List<FilterSpec> filters =
-        Lists.transform(
-            info.filters(),
-            step ->
-                step.id() >= FIRST_NAMED_FILTER
-                    ? step
-                    : new FilterSpec(step.id(), "", step.optional(), step.parameters()));
-    return Arrays.asList(info.shape(), info.layout(), info.chunk(), filters, info.namedType());
   }
 
   private Elements read(StoreView view, Token self, Region part) {

@@ -55,6 +55,9 @@ final class Specimen {
   /** How many entries at the end of a list a revision changes. */
   private static final int REVISED = 3300;
 
+  private static final List<String> TWINS =
+      List.of("nab#", "Nab#", "nAb#", "naB#", "NAB#", "nab# ", "n\u00e4b#");
+
   private final Set<Capability> capabilities;
   private final Storable storable;
   private final List<Child> children = new ArrayList<>();
@@ -92,12 +95,11 @@ final class Specimen {
   /** Returns a name that no link or attribute of this object has. */
   Name next() {
     int number = children.size() + labels.size();
-    // Mixed case, in no order: a page's last name is a poor cursor if the store sorts otherwise.
-    String digits = Integer.toHexString(number * 40_503 & 0xfffff);
-    Name upper = Name.of("N" + digits);
-    return number % 3 == 0 && storable.linkName(upper) && storable.attributeName(upper)
-        ? upper
-        : Name.of("n" + digits);
+    // In no order, and in runs that only a careless collation takes for equal. A page then ends
+    // inside such a run, where its last name is a poor cursor.
+    String digits = Integer.toHexString(number / TWINS.size() * 40_503 & 0xfffff);
+    Name twin = Name.of(TWINS.get(number % TWINS.size()).replace("#", digits));
+    return storable.linkName(twin) && storable.attributeName(twin) ? twin : Name.of("n" + number);
   }
 
   Specimen group(Name name) {

@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Elements;
+import io.github.jvol.model.FilterSpec;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.type.Datatype;
 import io.github.jvol.type.Endian;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes and compares the values of specimens, which may be too large to print. */
 public final class Specimens {
+  /** HDF5 stores no name for the filters below this number, which are its own. */
+  private static final int FIRST_NAMED_FILTER = 256;
+
   private Specimens() {}
 
   /** Returns bytes that do not compress. The same arguments give the same in every process. */
@@ -78,6 +84,18 @@ public final class Specimens {
       sequences.setSequence(i * type.size(), parts.get(i));
     }
     return sequences;
+  }
+
+  /** Returns all that describes a dataset but its type and its fill value. */
+  public static List<@Nullable Object> facts(DatasetInfo info) {
+    List<FilterSpec> filters =
+        Lists.transform(
+            info.filters(),
+            step ->
+                step.id() >= FIRST_NAMED_FILTER
+                    ? step
+                    : new FilterSpec(step.id(), "", step.optional(), step.parameters()));
+    return Arrays.asList(info.shape(), info.layout(), info.chunk(), filters, info.namedType());
   }
 
   static void sameType(Datatype expected, Datatype found) {

@@ -26,9 +26,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
@@ -387,6 +389,40 @@ public abstract class KeyValueRules extends Topic {
     Jvol.delete(file);
     seen.addAll(StoreKeys.present(store));
     assertEquals(Set.of(), withValues(store, seen), "the keys of a deleted file");
+  }
+
+  @Rule("25.11")
+  void storesAgreeAfterAnySeries() throws IOException {
+    Location file = freshUnsynced();
+    List<KeyValueStore> stores = List.of(keys(file), keys(file), keys(file));
+    List<String> keys = List.of("a", "a-1", "b");
+    List<byte[]> values = new ArrayList<>(List.of(new byte[70_000], new byte[70_001]));
+    for (String text : List.of("", "Aa", "BB", "plumless", "buckeroo")) {
+      values.add(text.getBytes(UTF_8));
+    }
+    Map<String, byte[]> model = new HashMap<>();
+    for (int turn = 0; turn < 300 * plan().effort(); turn++) {
+      KeyValueStore store = stores.get(random().nextInt(stores.size()));
+      try (Closeable lock = random().nextBoolean() ? StoreKeys.lock(store) : null) {
+        for (int calls = 1 + random().nextInt(3); calls > 0; calls--) {
+          String key = keys.get(random().nextInt(keys.size()));
+          int dice = random().nextInt(lock == null ? 3 : 10);
+          if (dice == 0) {
+            assertTrue(
+                store.list().containsAll(model.keySet()), "a key is not listed, in turn " + turn);
+          } else if (dice < 3) {
+            holds(store, key, model.get(key), "the key " + key + ", in turn " + turn);
+          } else if (dice < 5) {
+            store.delete(key);
+            model.remove(key);
+          } else {
+            byte[] value = values.get((turn / 40 + random().nextInt(2)) % values.size());
+            store.put(key, value);
+            model.put(key, value);
+          }
+        }
+      }
+    }
   }
 
   /** Asks for each key, since a listing that hides one has freed nothing. */

@@ -7,6 +7,7 @@ import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.error.AlreadyExistsException;
 import io.github.jvol.error.InvalidException;
+import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.tck.harness.Rule;
@@ -69,7 +70,14 @@ public abstract class SpecialNameRules extends Topic {
           "\u6570",
           "\u636e",
           "n".repeat(130) + "1",
-          "n".repeat(130) + "2");
+          "n".repeat(130) + "2",
+          "n".repeat(256) + "1",
+          "n".repeat(256) + "2",
+          "n".repeat(1100) + "1",
+          "n".repeat(1100) + "2");
+
+  /** The most that a file system takes for a name. */
+  private static final int LONGEST_SURE = 255;
 
   @Rule(value = "22.1", edits = false)
   void specialNamesAreKept() {
@@ -93,6 +101,10 @@ public abstract class SpecialNameRules extends Topic {
         files.put(file, number);
       } catch (AlreadyExistsException | InvalidException | UnsupportedException refusal) {
         if (files.isEmpty()) {
+          throw refusal;
+        }
+      } catch (JvolException refusal) {
+        if (ending.length() <= LONGEST_SURE) {
           throw refusal;
         }
       }
