@@ -149,6 +149,11 @@ final class ListedRegion extends Region {
     }
 
     @Override
+    public boolean fills(long chunkElements) {
+      return inside >= chunkElements && isWhole();
+    }
+
+    @Override
     public void forEachRun(RunVisitor visitor) {
       RunJoiner joiner = new RunJoiner(visitor);
       for (int i = 0; i < used; i += 3) {

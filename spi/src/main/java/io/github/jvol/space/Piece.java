@@ -12,6 +12,14 @@ public interface Piece {
   boolean isWhole();
 
   /**
+   * Tells whether every element of a chunk of that many is selected, so that none lies beyond the
+   * extent. The count does not show that, since a point may be listed twice.
+   */
+  default boolean fills(long chunkElements) {
+    return count() >= chunkElements && isWhole();
+  }
+
+  /**
    * Visits the runs in the selection's order. Their indexes count within the whole region, and
    * their offsets within a chunk of full size.
    */

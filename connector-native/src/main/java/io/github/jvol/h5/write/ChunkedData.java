@@ -125,8 +125,7 @@ final class ChunkedData implements RawData {
         chunk.dims(),
         piece -> {
           long[] position = piece.chunk();
-          boolean covered = piece.isWhole() && piece.count() >= chunk.count();
-          if (!covered && store.find(position) == null) {
+          if (!piece.fills(chunk.count()) && store.find(position) == null) {
             write(box(position).within(cover(position, chunk, chunk)), fill);
           }
         });

@@ -74,7 +74,7 @@ public final class ChunkWriter {
     int bytes = chunks.pipeline.chunkBytes();
     // A chunk on the edge of the extent is likely to be appended to, so it waits like a partial
     // one.
-    if (piece.isWhole() && piece.count() * chunks.type.size() >= bytes) {
+    if (piece.fills(bytes / chunks.type.size())) {
       try (Scratch scratch = Scratch.take(chunks.pipeline.workingBytes())) {
         Elements chunk = Elements.wrap(chunks.type, scratch.allocate(bytes));
         if (!chunks.type.isPlain()) {

@@ -158,6 +158,18 @@ public abstract class RepetitionRules extends Topic {
         root -> RuleChecks.holds(root, "d", 5, 6, 1, 2));
   }
 
+  @Rule(value = "26.9", needs = RESIZE, edits = false)
+  void repeatedPointsLeaveTheRestOfTheirChunk() {
+    roundTrip(
+        root -> {
+          Dataset dataset =
+              root.createDataset("d", DatasetSpec.of(INT32, 1).unlimited(0).chunks(3).fill(-7));
+          dataset.write(Selection.points(new long[3][1]), new int[] {1, 2, 3});
+          dataset.resize(3);
+        },
+        root -> RuleChecks.holds(root, "d", 3, -7, -7));
+  }
+
   /** Makes so many objects that the next one's token is not among the first. */
   private static void fill(Group root) {
     for (int i = 0; i < 300; i++) {

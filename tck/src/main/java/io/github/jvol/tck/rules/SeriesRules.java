@@ -94,4 +94,14 @@ public abstract class SeriesRules extends Topic {
       series.step();
     }
   }
+
+  @Rule("29.6")
+  void eachObjectTakesAnySeries() {
+    for (int i = 0; i < 3 * plan().effort(); i++) {
+      try (ContentSeries series = series(freshUnsynced())) {
+        series.dwell(48, 3);
+        series.finish();
+      }
+    }
+  }
 }

@@ -100,7 +100,8 @@ public abstract class SpecialNameRules extends Topic {
         Jvol.create(file, root -> root.attributes().put("number", number)).close();
         files.put(file, number);
       } catch (AlreadyExistsException | InvalidException | UnsupportedException refusal) {
-        if (files.isEmpty()) {
+        if (files.isEmpty()
+            || (ending.length() > LONGEST_SURE && refusal instanceof AlreadyExistsException)) {
           throw refusal;
         }
       } catch (JvolException refusal) {

@@ -10,7 +10,7 @@ import org.opentest4j.TestAbortedException;
 
 /** The last calls of a series, for the message of its failure. */
 final class CallLog implements Consumer<String> {
-  private final Queue<String> calls = EvictingQueue.create(Integer.getInteger("calls", 30));
+  private final Queue<String> calls = EvictingQueue.create(30);
   private final KitSettings plan;
 
   CallLog(KitSettings plan) {

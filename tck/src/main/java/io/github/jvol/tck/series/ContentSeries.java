@@ -14,6 +14,7 @@ import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Name;
+import io.github.jvol.model.Token;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
@@ -160,11 +161,33 @@ public final class ContentSeries implements AutoCloseable {
   }
 
   private void burst(RandomChanges changes) {
-    changes.burst(
-        token -> {
-          if (watchful && draw.oneIn(2)) {
-            Probes.of(changes.draft, changes.mirror, List.of(token), draw, listsChunks)
-                .forEach(Probes.Probe::run);
+    changes.burst(token -> watch(changes, token));
+  }
+
+  private void watch(RandomChanges changes, Token token) {
+    if (watchful && draw.oneIn(2)) {
+      Probes.of(changes.draft, changes.mirror, List.of(token), draw, listsChunks)
+          .forEach(Probes.Probe::run);
+    }
+  }
+
+  /** Makes many datasets, and changes each again and again over a few epochs. */
+  public void dwell(int datasets, int epochs) {
+    log.explain(
+        () -> {
+          List<Token> made = new ArrayList<>();
+          for (int epoch = 0; epoch < epochs; epoch++) {
+            writer = 1 - writer;
+            RandomChanges changes = begin();
+            for (int i = 0; i < datasets; i++) {
+              if (epoch == 0) {
+                made.add(changes.createFull(Name.of("d" + i)));
+              }
+              watchful = draw.oneIn(3);
+              changes.burst(made.get(i), i % 4 == 0, token -> watch(changes, token));
+            }
+            watchful = false;
+            end(changes, true);
           }
         });
   }

@@ -79,10 +79,6 @@ final class Mirror {
     return Objects.requireNonNull(objects.get(token));
   }
 
-  boolean has(Token token) {
-    return objects.containsKey(token);
-  }
-
   Reflection add(Token parent, Name name, Token token, ObjectKind kind) {
     Reflection object = new Reflection(kind);
     objects.put(token, object);
@@ -93,10 +89,13 @@ final class Mirror {
   /** Returns an object and all that it leads to, in an order that does not depend on the tokens. */
   List<Token> reach(Token start) {
     List<Token> found = new ArrayList<>(List.of(start));
+    Set<Token> seen = new HashSet<>(found);
     for (int i = 0; i < found.size(); i++) {
-      get(found.get(i)).held().stream()
-          .filter(token -> !found.contains(token))
-          .forEachOrdered(found::add);
+      for (Token next : get(found.get(i)).held()) {
+        if (seen.add(next)) {
+          found.add(next);
+        }
+      }
     }
     return found;
   }

@@ -75,14 +75,17 @@ final class RandomChanges {
    * @param watch is told of the object after each
    */
   void burst(Consumer<Token> watch) {
-    List<Token> objects = mirror.reach(mirror.root);
-    Token focus = draw.oneOf(objects);
-    ObjectKind kind = mirror.get(focus).kind;
-    boolean attributes = draw.oneIn(kind == ObjectKind.NAMED_TYPE ? 1 : 3);
-    if (kind == ObjectKind.NAMED_TYPE && draw.oneIn(2)) {
-      focus = mirror.root;
-      attributes = false;
+    Token focus = draw.oneOf(mirror.reach(mirror.root));
+    boolean isType = mirror.get(focus).kind == ObjectKind.NAMED_TYPE;
+    if (isType && draw.oneIn(2)) {
+      burst(mirror.root, false, watch);
+    } else {
+      burst(focus, isType || draw.oneIn(3), watch);
     }
+  }
+
+  /** Changes an object's attributes, or else its elements or links. */
+  void burst(Token focus, boolean attributes, Consumer<Token> watch) {
     for (int left = 1 + draw.random.nextInt(9);
         left > 0 && mirror.reach(mirror.root).contains(focus);
         left--) {
@@ -210,6 +213,22 @@ final class RandomChanges {
     }
   }
 
+  /** Makes a chunked dataset under a name that no change draws, mostly full of values. */
+  Token createFull(Name name) {
+    DatasetInfo info;
+    do {
+      info = info();
+    } while (info.chunk() == null || info.shape().count() == 0);
+    Token made = createDataset(mirror.root, name, info);
+    track(made);
+    if (!draw.oneIn(4)) {
+      Region all = Region.all(info.shape());
+      mirror.get(made).data =
+          write(made, MirroredData.of(info), all, draw.values(info.type(), all.count()));
+    }
+    return made;
+  }
+
   Token createDataset(Token parent, Name name, DatasetInfo info) {
     say("createDataset", parent, name, info);
     Token made = draft.createDataset(parent, name, info);
@@ -270,7 +289,7 @@ final class RandomChanges {
       Mirror.Reflection object = mirror.get(token);
       object.tracking =
           new Tracking(
-              object.kind == ObjectKind.GROUP && object.links.isEmpty()
+              (object.kind == ObjectKind.GROUP && object.links.isEmpty())
                   ? !draw.oneIn(4)
                   : object.tracking.links(),
               object.attributes.isEmpty() ? !draw.oneIn(4) : object.tracking.attributes());
@@ -344,7 +363,7 @@ final class RandomChanges {
             && info.chunk() != null
             && Arrays.stream(shape.maxDims())
                 .allMatch(most -> most < 0 || most == Lookalikes.longest(shape.rank()));
-    if (resizable && draw.oneIn(shape.count() == 0 ? 1 : 3)) {
+    if (resizable && draw.oneIn(shape.count() == 0 ? 1 : 2)) {
       long[] dims = shape.dims();
       Arrays.setAll(dims, d -> dims[d] > 0 && draw.oneIn(3) ? dims[d] : draw.extent(dims.length));
       Shape next = shape.resized(dims);
@@ -365,7 +384,10 @@ final class RandomChanges {
     regions.removeIf(earlier -> !earlier.shape().equals(shape));
     Region region = !regions.isEmpty() && draw.oneIn(3) ? draw.oneOf(regions) : draw.region(shape);
     regions.add(region);
-    Elements values = valuesFor(data, MirroredData.offsets(region));
+    return write(dataset, data, region, valuesFor(data, MirroredData.offsets(region)));
+  }
+
+  private MirroredData write(Token dataset, MirroredData data, Region region, Elements values) {
     say("write", dataset, region.toSelection());
     draft.write(dataset, region, values);
     return data.write(MirroredData.offsets(region), values);
