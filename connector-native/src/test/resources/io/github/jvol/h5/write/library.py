@@ -128,9 +128,7 @@ def details(path):
             call("H5Oget_info3", node, info, 2)
             found[name, "times"] = info[4:8]
             found[name, "comment"] = file.id.get_comment(name)
-            for index in range(h5a.get_num_attrs(node)):
-                attribute = h5a.open(node, index=index)
-                found[name, "@", attribute.name] = h5a.get_info(attribute).cset
+            h5a.iterate(node, lambda key, about: found.update({(name, "@", key): about.cset}), info=True)
             if isinstance(node, h5py.h5g.GroupID):
                 for link in node:
                     found[name, "/", link] = node.links.get_info(link).cset

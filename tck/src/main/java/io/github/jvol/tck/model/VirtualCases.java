@@ -17,10 +17,13 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.type.ArrayType;
+import io.github.jvol.type.ComplexType;
 import io.github.jvol.type.CompoundType;
 import io.github.jvol.type.Datatype;
+import io.github.jvol.type.Datatypes;
 import io.github.jvol.type.Endian;
 import io.github.jvol.type.EnumType;
+import io.github.jvol.type.FloatType;
 import io.github.jvol.type.OpaqueType;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +73,12 @@ public final class VirtualCases {
     types.addAll(LargeValues.largeTypes());
     types.addAll(
         List.of(CompoundType.of(ODD, INT8), EnumType.of(INT8, ODD), new OpaqueType(1, ODD)));
+    types.add(new OpaqueType(300, "wide"));
+    types.add(Datatypes.string(66_000));
+    FloatType.Normalization leading = FLOAT32.normalization();
+    FloatType biased =
+        new FloatType(8, Endian.LITTLE, 0, 64, 63, 30, 33, 0, 30, 3_000_000_000L, leading);
+    types.addAll(List.of(biased, new ComplexType(biased)));
     types.forEach(type -> all.add(virtual(type, Shape.of(1), null)));
     fills(topic).forEach(fill -> all.add(virtual(fill.type(), Shape.SCALAR, fill)));
     long wide = (1L << 60) - 1;
@@ -95,7 +104,7 @@ public final class VirtualCases {
     return Shape.of(new long[] {1L << 58, 0}, new long[] {1L << 58, Shape.UNLIMITED});
   }
 
-  /** Returns unlimited mappings of every form, none of whose sources exist. */
+  /** Returns mappings of every unlimited form, none of whose sources exist. */
   public static List<VirtualMapping> mappings() {
     long wide = (1L << 54) + 0x10301;
     List<VirtualMapping> all = new ArrayList<>();
@@ -105,6 +114,8 @@ public final class VirtualCases {
       all.add(new VirtualMapping(text(200), text(40_000), far, far));
       all.add(new VirtualMapping(Name.of("."), Name.of(new byte[] {(byte) 0xe9}), many, many));
     }
+    Side none = Side.of(Selection.none());
+    all.add(new VirtualMapping(text(40_000), Name.of("d"), none, none));
     Side blocks = Side.repeating(slab(0, 1, 1, 2, 7, 5), 1);
     Side first = Side.repeating(slab(4, 3, 1, 2, 1, 1), 0);
     Side each = Side.repeating(slab(0, 1, 1, 1, 1, 1), 1);

@@ -82,6 +82,8 @@ public abstract class VirtualRules extends Topic {
                 transaction.createVirtual(root, Name.of("d" + i), infos.get(i), List.of());
               }
               Token group = transaction.createGroup(root, Name.of("g"));
+              transaction.createVirtual(group, name, room, VirtualCases.mappings());
+              transaction.removeLink(group, name);
               Token made = transaction.createVirtual(group, name, room, VirtualCases.mappings());
               assertEquals(
                   VirtualCases.mappings(), transaction.mappings(made), "in the transaction");
@@ -205,10 +207,15 @@ public abstract class VirtualRules extends Topic {
     Side odd = Side.repeating(Selection.hyperslab(one(1), one(2), one(1), one(1)), 0);
     Side even = Side.repeating(Selection.hyperslab(one(0), one(2), one(1), one(1)), 0);
     Side all = Side.of(Selection.all());
+    List<VirtualMapping> many =
+        IntStream.range(0, 1100)
+            .mapToObj(i -> VirtualMapping.of(OWN, "lost" + i, Selection.all(), box(i, 1)))
+            .toList();
     Location file =
         roundTrip(
             root -> {
               root.createDataset("a0", new int[] {1});
+              root.createDataset("many", DatasetSpec.of(INT32, 1100).virtual(many));
               root.createDataset("a1", new int[] {3});
               root.createDataset(
                   "v",
@@ -230,6 +237,8 @@ public abstract class VirtualRules extends Topic {
               RuleChecks.holds(root, "v", -1, 1);
               misses(root, "v", gone);
               misses(root, "over", gone);
+              assertEquals(
+                  1100, root.dataset("many").missingSources().size(), "the missing sources");
               misses(root, "woven", "late0");
               assertEquals(List.of(), root.dataset("beside").missingSources());
               assertEquals(List.of(), root.dataset("ends").missingSources());
