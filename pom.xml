@@ -43,6 +43,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Tests tagged "interop" need the HDF5 tools; the profile of that name runs them. -->
     <excludedGroups>interop</excludedGroups>
+    <!-- How many JVMs run a module's tests side by side. Modules with long tests ask for two. -->
+    <test.forks>1</test.forks>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
 
@@ -182,6 +184,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <trimStackTrace>false</trimStackTrace>
+            <forkCount>${test.forks}</forkCount>
           </configuration>
         </plugin>
         <plugin>

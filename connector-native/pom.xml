@@ -11,6 +11,10 @@
   <artifactId>jvol-connector-native</artifactId>
   <description>Real HDF5 files, without libhdf5.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.jvol</groupId>

@@ -12,6 +12,7 @@
   <description>Tests of the whole product: fuzzing, a soak run, and the frozen files of each stored format.</description>
 
   <properties>
+    <test.forks>2</test.forks>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>

@@ -11,6 +11,10 @@
   <artifactId>jvol-tck</artifactId>
   <description>The specification's rules as JUnit 5 tests, with their runner and report.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.jvol</groupId>

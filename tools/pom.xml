@@ -11,6 +11,10 @@
   <artifactId>jvol-tools</artifactId>
   <description>The jvol command.</description>
 
+  <properties>
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.jvol</groupId>
