@@ -157,10 +157,8 @@ final class NetcdfUpkeep {
     if (kind != ObjectKind.NAMED_TYPE) {
       made.track(parent.tracking());
     }
-    if (kind == ObjectKind.GROUP && isClassic()) {
-      warn(made.label() + " is a group in a file of netCDF's classic model; some readers skip it");
-    } else if (kind == ObjectKind.DATASET) {
-      admit(new Dataset(made).type());
+    if (kind == ObjectKind.DATASET) {
+      admit(new Dataset(made));
     }
     settle();
   }
@@ -227,6 +225,7 @@ final class NetcdfUpkeep {
       if (repair != null) {
         repair.run();
       }
+      upkeep.admit(to.path());
       upkeep.settle();
     };
   }
@@ -254,11 +253,29 @@ final class NetcdfUpkeep {
     return ScaleAttributes.read(scope.root().handle, NetcdfMarks.CLASSIC).isPresent();
   }
 
-  /** Ends a file's claim to the classic model once it is untrue, since ncdump would fail on it. */
+  /** Ends a file's claim to the classic model once a type makes it untrue, as ncdump would fail. */
   void admit(Datatype type) {
-    if (!NetcdfTypes.isClassic(type) && isClassic()) {
+    if (!NetcdfTypes.isClassic(type)) {
+      leaveClassic(type.toString());
+    }
+  }
+
+  void admit(Dataset variable) {
+    admit(variable.type());
+    admit(variable.handle.label());
+  }
+
+  /** netCDF4 skips the groups of a classic file, and their dimensions confuse it. */
+  private void admit(String path) {
+    if (path.lastIndexOf('/') > 0) {
+      leaveClassic("groups");
+    }
+  }
+
+  private void leaveClassic(String lacking) {
+    if (isClassic()) {
       ScaleAttributes.store(scope.root().handle, NetcdfMarks.CLASSIC, null);
-      warn("netCDF's classic model has no " + type + ", so the file now has the enhanced model");
+      warn("netCDF's classic model has no " + lacking + ", so the file now has the enhanced model");
     }
   }
 

@@ -4,7 +4,6 @@ import io.github.jvol.convert.IntegerCodec;
 import io.github.jvol.convert.NumberCodec;
 import io.github.jvol.convert.Strings;
 import io.github.jvol.error.InvalidException;
-import io.github.jvol.model.Text;
 import io.github.jvol.type.Datatype;
 import io.github.jvol.type.EnumType;
 import io.github.jvol.type.StringType;
@@ -94,9 +93,7 @@ final class ScalarMappings {
     if (as == byte[].class) {
       return (from, at) -> Strings.get(type, from, at);
     }
-    return as.isAssignableFrom(String.class)
-        ? (from, at) -> Text.decode(Strings.get(type, from, at))
-        : null;
+    return as.isAssignableFrom(String.class) ? (from, at) -> Strings.read(type, from, at) : null;
   }
 
   static @Nullable Mapping opaque(Datatype type, Class<?> as) {

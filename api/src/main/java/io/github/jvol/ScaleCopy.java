@@ -140,9 +140,11 @@ final class ScaleCopy {
       NetcdfUpkeep.reconsider(target.root().handle);
       return;
     }
-    objects.values().stream()
-        .filter(Dataset.class::isInstance)
-        .forEach(dataset -> types.add(((Dataset) dataset).type()));
+    for (Node node : objects.values()) {
+      if (node instanceof Dataset) {
+        netcdf.admit(new Dataset(Objects.requireNonNull(copies.get(node.token()))));
+      }
+    }
     types.forEach(netcdf::admit);
     netcdf.settle();
   }

@@ -6,7 +6,6 @@ import io.github.jvol.convert.Strings;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Reference;
-import io.github.jvol.model.Text;
 import io.github.jvol.type.ArrayType;
 import io.github.jvol.type.CompoundType;
 import io.github.jvol.type.Datatype;
@@ -85,7 +84,7 @@ interface ValueEncoder {
   private static ValueEncoder string(StringType type) {
     return (into, at, value) -> {
       if (value instanceof CharSequence text) {
-        Strings.put(type, into, at, Text.encode(text.toString()));
+        Strings.put(type, into, at, text.toString());
       } else if (value instanceof byte[] bytes) {
         Strings.put(type, into, at, bytes.clone());
       } else {

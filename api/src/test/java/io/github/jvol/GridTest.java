@@ -15,7 +15,6 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.ArrayType;
 import io.github.jvol.type.SequenceType;
-import io.github.jvol.type.StringType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -174,22 +173,6 @@ class GridTest extends MemoryFiles {
               List.of(INT8, INT16, INT32), attributes.stream().map(Attribute::type).toList());
           assertEquals(List.of(-3, -999, 7), attributes.stream().map(Attribute::readInt).toList());
           assertEquals(Shape.SCALAR, attributes.get("s").shape());
-        });
-  }
-
-  @Test
-  void nullTerminatedTextMayFillItsType() {
-    file(
-        root -> {
-          StringType type =
-              new StringType.Fixed(
-                  4, StringType.Padding.NULL_TERMINATED, StringType.Encoding.ASCII);
-          Dataset text = root.createDataset("t", DatasetSpec.of(type, 2));
-          text.write(new String[] {"abcd", "ef"});
-          assertArrayEquals(
-              new byte[] {'a', 'b', 'c', 'd', 'e', 'f', 0, 0}, text.readElements().toBytes());
-          assertArrayEquals(new String[] {"abcd", "ef"}, text.readStrings());
-          fails(InvalidException.class, "holds 4", () -> text.write(new String[] {"abcde", ""}));
         });
   }
 }

@@ -214,7 +214,7 @@ class NetcdfTest extends MemoryFiles {
   }
 
   @Test
-  void aClassicFileStaysSoUntilItHoldsAnotherType() {
+  void aClassicFileStaysSoUntilItHoldsMore() {
     JvolFile file = file(NetcdfTest::sample);
     file.update(root -> root.attributes().put("_nc3_strict", 1));
     file.update(
@@ -225,6 +225,9 @@ class NetcdfTest extends MemoryFiles {
     assertTrue(file.root().attributes().contains("_nc3_strict"));
     assertEquals(
         1, Warnings.during(() -> file.update(root -> root.attributes().put("n", 1L))).size());
+    assertFalse(file.root().attributes().contains("_nc3_strict"));
+    file.update(root -> root.attributes().put("_nc3_strict", 1));
+    assertEquals(1, Warnings.during(() -> file.update(root -> root.move("w", "g/w"))).size());
     assertFalse(file.root().attributes().contains("_nc3_strict"));
   }
 }

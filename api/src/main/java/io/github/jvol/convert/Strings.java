@@ -5,6 +5,7 @@ import io.github.jvol.model.Elements;
 import io.github.jvol.model.Text;
 import io.github.jvol.type.StringType;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The bytes of a string element, without its padding. */
@@ -32,6 +33,31 @@ public final class Strings {
     byte[] text = new byte[length];
     from.bytes().get(at, text);
     return text;
+  }
+
+  /** Reads the text at a byte position as a string that {@link #put} takes for the same type. */
+  public static String read(StringType type, Elements from, int at) {
+    byte[] stored = get(type, from, at);
+    String text = Text.decode(stored);
+    if (type instanceof StringType.Fixed && text.length() == stored.length) {
+      // With a character for each byte, the text is ASCII or ISO 8859-1.
+      int asUtf8 = stored.length;
+      for (byte each : stored) {
+        asUtf8 += each < 0 ? 1 : 0;
+      }
+      if (asUtf8 > type.size()) {
+        LatinTexts.add(text);
+      }
+    }
+    return text;
+  }
+
+  /** Writes a string as UTF-8, or if that is too long, as the other bytes that it was read from. */
+  public static void put(StringType type, Elements into, int at, String text) {
+    byte[] bytes = Text.encode(text);
+    boolean asRead =
+        type instanceof StringType.Fixed && bytes.length > type.size() && LatinTexts.contains(text);
+    put(type, into, at, asRead ? text.getBytes(StandardCharsets.ISO_8859_1) : bytes);
   }
 
   /** Writes text that will read back the same, or fails. The array becomes the element's. */

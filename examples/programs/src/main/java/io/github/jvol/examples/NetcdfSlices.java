@@ -5,7 +5,6 @@ import io.github.jvol.Dataset;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Values;
-import io.github.jvol.model.Reference;
 import io.github.jvol.space.Selection;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -34,9 +33,7 @@ public final class NetcdfSlices {
       double missing = attributes.find("_FillValue").map(Values::readDouble).orElse(Double.NaN);
       String units = attributes.find("units").map(Values::readString).orElse("");
 
-      // netCDF lists, for each dimension, references to the datasets that hold its coordinates.
-      Reference first = attributes.get("DIMENSION_LIST").read(Reference[].class).get(0)[0];
-      Dataset axis = file.root().dataset(first);
+      Dataset axis = variable.dimensions().coordinates(0).orElseThrow();
       double[] steps = axis.readDoubles();
 
       for (int i = 0; i < variable.shape().dim(0); i++) {

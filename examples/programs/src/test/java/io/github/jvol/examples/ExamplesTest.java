@@ -8,7 +8,6 @@ import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
 import io.github.jvol.Memory;
-import io.github.jvol.model.Reference;
 import io.github.jvol.space.Selection;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -61,7 +60,7 @@ class ExamplesTest {
               air.attributes().put("add_offset", 270.0);
               air.attributes().put("_FillValue", new short[] {-1});
               air.attributes().put("units", "K");
-              air.attributes().put("DIMENSION_LIST", new Reference[][] {{time.reference()}, {}});
+              air.dimensions().attach(0, time);
             })
         .close();
     NetcdfSlices.printMeans(path, "air", out);
