@@ -1,5 +1,5 @@
 /**
- * The commands that write a file on any connector: {@code copy}, {@code tag}, {@code restore} and
- * {@code prune}.
+ * The commands that write a file: {@code copy}, {@code tag}, {@code restore}, {@code prune} and
+ * {@code compact}.
  */
 package io.github.jvol.tools.change;
