@@ -63,6 +63,16 @@ final class Buffers {
     return count;
   }
 
+  /** Adds a number as a {@code ByteWriter} would, but without its buffers and locks. */
+  static ByteBuffer putNumber(ByteBuffer buffer, long value) {
+    ByteBuffer to = withRoom(buffer, (70 - Long.numberOfLeadingZeros(value | 1)) / 7);
+    long rest = value;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      to.put((byte) (rest | 0x80));
+    }
+    return to.put((byte) rest);
+  }
+
   /** Moves the sign to the lowest bit, so that a number near zero is short as a varint. */
   static long unsigned(long value) {
     return (value << 1) ^ (value >> 63);

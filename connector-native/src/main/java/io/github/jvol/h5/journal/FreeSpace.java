@@ -97,7 +97,13 @@ final class FreeSpace {
   /** Takes the start of the smallest range that fits, or returns -1. */
   long take(long bytes) {
     Range range = bySize.ceiling(new Range(0, bytes));
-    return range == null ? -1 : takeAt(range.start, bytes);
+    if (range == null) {
+      return -1;
+    }
+    drop(range);
+    keep(range.start + bytes, range.end());
+    note(range.start, -bytes);
+    return range.start;
   }
 
   /**

@@ -334,9 +334,8 @@ final class JournalUpdate {
 
   /** Commits with one sync, during which the old anchor points to the new. */
   private FileHead propose(Anchor anchor) {
-    out.flush();
     ByteBuffer pointing =
-        base.encode(free.append(out, Proposal.of(storage, anchor, written).encode()));
+        base.encode(free.append(out, Proposal.of(out::read, anchor, written).encode()));
     out.flush();
     passCommitPoint(base.position(), pointing.duplicate());
     try {

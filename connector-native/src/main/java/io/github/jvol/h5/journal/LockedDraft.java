@@ -9,7 +9,6 @@ import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Marks;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** A draft that holds the writer's lock, and can become the next epoch. */
 public final class LockedDraft implements Draft, AutoCloseable {
@@ -274,9 +273,8 @@ public final class LockedDraft implements Draft, AutoCloseable {
 
   private BlockPointer storeRecord(Anchor last) {
     Extents taken = change.taken();
-    for (Patches list : List.of(oldBytes, newBytes)) {
-      list.pages().forEach(page -> taken.remove(page.position(), page.length()));
-    }
+    oldBytes.removePagesFrom(taken);
+    newBytes.removePagesFrom(taken);
     Trailer trailer = deeds.build(change.labels.get().note(), taken);
     return change.store(
         new UndoRecord(last.epoch(), last.time(), last.undo(), freed, oldBytes, trailer)

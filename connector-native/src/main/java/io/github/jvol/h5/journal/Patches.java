@@ -4,7 +4,6 @@ import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.h5.storage.Storage;
 import io.github.jvol.model.ByteReader;
-import io.github.jvol.model.ByteWriter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -77,16 +76,18 @@ final class Patches {
     return entries;
   }
 
-  private byte[] pack() {
-    ByteWriter out = new ByteWriter();
+  /** No entry grows by packing, so the buffer has room. */
+  private void pack(ByteBuffer to) {
+    int start = to.putInt(0).position();
     long end = 0;
     for (int at = 0; at < entries.position(); at += ENTRY_BYTES) {
       long position = entries.getLong(at);
       int length = entries.getInt(at + 8);
-      out.number(Buffers.unsigned(position - end)).number(Buffers.unsigned(length));
+      Buffers.putNumber(
+          Buffers.putNumber(to, Buffers.unsigned(position - end)), Buffers.unsigned(length));
       end = position + Math.abs(length);
     }
-    return out.toBytes();
+    to.putInt(start - 4, ~(to.position() - start));
   }
 
   private static ByteBuffer take(ByteBuffer from, int bytes) {
@@ -114,8 +115,7 @@ final class Patches {
    */
   ByteBuffer encode(ByteBuffer to, boolean packed) {
     if (packed) {
-      byte[] ranges = pack();
-      to.putInt(~ranges.length).put(ranges);
+      pack(to);
     } else {
       to.putInt(count()).put(entries.array(), entries.arrayOffset(), entries.position());
     }
@@ -136,6 +136,12 @@ final class Patches {
 
   List<BlockPointer> pages() {
     return pages;
+  }
+
+  void removePagesFrom(Extents space) {
+    for (BlockPointer page : pages) {
+      space.remove(page.position(), page.length());
+    }
   }
 
   /** Appends a range, and returns its offset in the stream or {@link Extents#ZEROS}. */

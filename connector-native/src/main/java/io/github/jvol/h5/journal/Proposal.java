@@ -27,10 +27,14 @@ record Proposal(Anchor next, Extents written, int checksum) {
     return 8 + Anchor.BYTES + ranges * RANGE_BYTES;
   }
 
-  static Proposal of(Storage storage, Anchor next, Extents written) {
+  static Proposal of(Extents.Source file, Anchor next, Extents written) {
     CRC32C crc = new CRC32C();
     written.forEach(
-        (start, length, source) -> crc.update(Buffers.read(storage, start, (int) length)));
+        (start, length, source) -> {
+          ByteBuffer bytes = Buffers.allocate((int) length);
+          file.read(start, bytes);
+          crc.update(bytes.clear());
+        });
     return new Proposal(next, written, (int) crc.getValue());
   }
 
@@ -56,7 +60,7 @@ record Proposal(Anchor next, Extents written, int checksum) {
         written.add(position, length);
         total += length;
       }
-      Proposal found = next == null || total > MAX_BYTES ? null : of(storage, next, written);
+      Proposal found = next == null || total > MAX_BYTES ? null : of(storage::read, next, written);
       return found != null && found.checksum == checksum ? found : null;
     } catch (CorruptException e) {
       return null;

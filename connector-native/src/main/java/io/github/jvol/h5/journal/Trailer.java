@@ -2,7 +2,6 @@ package io.github.jvol.h5.journal;
 
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.model.ByteReader;
-import io.github.jvol.model.ByteWriter;
 import java.nio.ByteBuffer;
 
 /**
@@ -26,40 +25,46 @@ record Trailer(ByteBuffer bytes) {
   /** Collects a commit's deeds. Its user keeps threads apart. */
   static final class Builder {
     final Extents revived = new Extents();
-    private final ByteWriter objects = new ByteWriter();
-    private final ByteWriter runs = new ByteWriter();
+    private ByteBuffer objects = Buffers.allocate(0);
+    private ByteBuffer runs = Buffers.allocate(16);
+    private ByteBuffer out = Buffers.allocate(64);
     private long lastObject;
+    private long lastEnd;
 
     void addObject(long position) {
-      objects.number(Buffers.unsigned(position - lastObject));
+      objects = Buffers.putNumber(objects, Buffers.unsigned(position - lastObject));
       lastObject = position;
     }
 
     void addPatch(int ranges) {
-      runs.number(ranges);
+      runs = Buffers.putNumber(runs, ranges);
     }
 
     Trailer build(BlockPointer note, Extents taken) {
-      ByteWriter deeds = new ByteWriter();
-      write(taken, deeds);
-      write(revived, deeds);
-      byte[] rest = deeds.bytes(objects.toBytes()).bytes(runs.toBytes()).toBytes();
-      ByteBuffer out = Buffers.allocate(1 + BlockPointer.BYTES + rest.length);
       out.put((byte) ((note.isNone() ? 0 : HAS_NOTE) | (revived.isEmpty() ? 0 : REVIVES)));
       if (!note.isNone()) {
         note.encode(out);
       }
-      return new Trailer(out.put(rest).flip());
+      write(taken);
+      write(revived);
+      write(objects);
+      write(runs);
+      return new Trailer(out.flip());
     }
 
-    private static void write(Extents ranges, ByteWriter out) {
-      out.number(ranges.count());
-      long[] end = {0};
+    private void write(Extents ranges) {
+      out = Buffers.putNumber(out, ranges.count());
+      lastEnd = 0;
       ranges.forEach(
           (start, length, source) -> {
-            out.number(start - end[0]).number(length);
-            end[0] = start + length;
+            out = Buffers.putNumber(Buffers.putNumber(out, start - lastEnd), length);
+            lastEnd = start + length;
           });
+    }
+
+    private void write(ByteBuffer numbers) {
+      int length = numbers.position();
+      out = Buffers.withRoom(Buffers.putNumber(out, length), length).put(numbers.flip());
     }
   }
 

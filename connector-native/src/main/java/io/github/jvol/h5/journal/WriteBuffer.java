@@ -21,7 +21,7 @@ final class WriteBuffer {
   private final Runnable beforeLaterWrites;
   private final Extents waiting = new Extents();
   private final @Nullable Extents written;
-  private final MemoryShare budget = new MemoryShare();
+  private @Nullable MemoryShare budget;
   private ByteBuffer bytes = NONE;
   private ByteBuffer run = NONE;
   private final long firstEnd;
@@ -85,7 +85,8 @@ final class WriteBuffer {
         written.add(position, length);
       }
       if (length <= MAX_WAITING_WRITE) {
-        if (bytes.position() + length > allowance()) {
+        boolean counts = bytes.position() + length > MAX_WAITING_WRITE;
+        if (counts && bytes.position() + length > allowance()) {
           writeWaiting();
           if (bytes.capacity() > 2 * allowance()) {
             dropBuffers();
@@ -93,7 +94,9 @@ final class WriteBuffer {
         }
         waiting.put(position, length, bytes.position());
         bytes = Buffers.withRoom(bytes, length).put(from);
-        budget.hold((long) bytes.capacity() + run.capacity());
+        if (counts) {
+ budget().hold((long) bytes.capacity() + run.capacity());
+}
         return;
       }
       start();
@@ -104,7 +107,15 @@ final class WriteBuffer {
   }
 
   private long allowance() {
-    return Math.min(MAX_WAITING_BYTES, budget.limit() / 4);
+    return Math.min(MAX_WAITING_BYTES, budget().limit() / 4);
+  }
+
+  /** A small commit never asks, and saves the time. */
+  private MemoryShare budget() {
+    if (budget == null) {
+      budget = new MemoryShare();
+    }
+    return budget;
   }
 
   synchronized void discard(long position, long length) {
@@ -146,7 +157,9 @@ final class WriteBuffer {
 
   private void dropBuffers() {
     bytes = run = NONE;
-    budget.hold(0);
+    if (budget != null) {
+ budget.hold(0);
+}
   }
 
   private void writeWaiting() {
