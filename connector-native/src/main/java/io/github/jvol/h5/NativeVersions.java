@@ -1,5 +1,7 @@
 package io.github.jvol.h5;
 
+import io.github.jvol.error.CorruptException;
+import io.github.jvol.error.StorageException;
 import io.github.jvol.h5.journal.Journal;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Epoch;
@@ -59,11 +61,20 @@ record NativeVersions(Journal journal, BiFunction<Long, CommitNote, StoreView> r
 
   @Override
   public void shorten() {
-    journal.shorten();
+    try {
+      journal.shorten();
+    } catch (StorageException e) {
+      journal.warn("the epochs are pruned, but the file keeps its length: " + e.reason());
+    }
   }
 
   @Override
   public Optional<SpaceUse> space() {
-    return Optional.of(journal.space());
+    try {
+      return Optional.of(journal.space());
+    } catch (CorruptException e) {
+      journal.warn("the file's space cannot be measured: " + e.reason());
+      return Optional.empty();
+    }
   }
 }

@@ -108,7 +108,7 @@ record Seals(Striping striping, List<? extends Storage> subfiles) {
     return first == null ? null : cutSeal(seals, first);
   }
 
-  /** Finds a subfile that ends inside its seal. A kill can leave one so only at a page's end. */
+  /** Finds a subfile that ends inside its seal. A crash leaves one so only at a sector's end. */
   private @Nullable String cutSeal(List<@Nullable Seal> seals, Seal other) {
     for (int i = 0; i < seals.size(); i++) {
       if (seals.get(i) == null) {
@@ -118,7 +118,7 @@ record Seals(Striping striping, List<? extends Storage> subfiles) {
         int found = rest.position();
         if (found > 0
             && found < BYTES
-            && (share + found) % Storage.PAGE != 0
+            && (share + found) % Storage.SECTOR != 0
             && rest.flip().equals(new Seal(i, other.end, other.state).encode().limit(found))) {
           return "the subfile %s is cut short: it has %d of %d bytes, as one of %s"
               .formatted(subfiles.get(i), share + found, share + BYTES, striping);

@@ -11,7 +11,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The journal's root, which sits at the superblock's end-of-file address. docs/native.md gives its
+ * The journal's root, which sits at the superblock's end-of-file address. docs/journal.md gives its
  * bytes.
  *
  * @param flags the superblock's status flags when this was written; any others but none mean

@@ -362,6 +362,11 @@ public final class Journal implements AutoCloseable {
     }
   }
 
+  /** Logs a warning about this file. */
+  public void warn(String message) {
+    warn(storage, message);
+  }
+
   static void warn(Storage storage, String message) {
     System.getLogger(Journal.class.getName())
         .log(System.Logger.Level.WARNING, storage + ": " + message);

@@ -70,6 +70,18 @@ public final class VariedCommits implements FailureSweep.Subject {
                 root.delete("many/packed");
               }),
           file -> file.prune(1),
+          file -> file.tag("good"),
+          file ->
+              file.update(
+                  "a mistake",
+                  root -> {
+                    root.dataset("log").append(count(31, 5));
+                    root.delete("words");
+                    root.createDataset("bulk", count(0, 5000));
+                  }),
+          file -> file.restore("good"),
+          file -> file.untag("good"),
+          file -> file.prune(1), // Shortens the file, unless free space held the bulk.
           update(root -> root.createDataset("reuses/space", count(9, 400))),
           update(root -> root.dataset("log").resize(40)));
 
@@ -149,7 +161,12 @@ public final class VariedCommits implements FailureSweep.Subject {
     file.refresh();
     List<Long> numbers = file.epochs().stream().map(Epoch::number).toList();
     try (Snapshot oldest = file.at(numbers.get(0))) {
-      return List.of(numbers, oldest.digest(), Digest.of(file.root()));
+      return List.of(
+          numbers,
+          oldest.digest(),
+          Digest.of(file.root()),
+          file.tags(),
+          file.note(file.epoch().number()));
     }
   }
 

@@ -8,6 +8,7 @@ import io.github.jvol.JvolFile;
 import io.github.jvol.Snapshot;
 import io.github.jvol.h5.write.RandomSteps.Step;
 import io.github.jvol.model.Epoch;
+import io.github.jvol.spi.Options;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -88,7 +89,11 @@ class AlternatingWritersTest {
   }
 
   private void jvolsTurn(String context) {
-    try (JvolFile file = Jvol.edit(TestFiles.at(path))) {
+    try (JvolFile file =
+        Jvol.edit(TestFiles.at(path).with(Options.EXCLUSIVE, random.nextInt(4) == 0))) {
+      if (random.nextInt(3) == 0) {
+        takeDetour(file, context); // From the library's file, which is not yet prepared to grow.
+      }
       for (int commits = 1 + random.nextInt(4); commits > 0; commits--) {
         file.update(
             root -> {
@@ -98,6 +103,9 @@ class AlternatingWritersTest {
               assertSameLines(expected(), Description.of(root), context);
             });
         history.put(file.epoch(), expected());
+        if (random.nextInt(4) == 0) {
+          takeDetour(file, context);
+        }
         if (random.nextBoolean()) {
           file.prune(1);
         }
@@ -110,6 +118,22 @@ class AlternatingWritersTest {
       }
     }
     TestFiles.spoilFreeSpace(path);
+  }
+
+  /** Makes a change and takes it back. Half the time it then undoes that restore. */
+  private void takeDetour(JvolFile file, String context) {
+    file.tag("before");
+    Step step = steps.next(model.root());
+    long changed = file.update("a detour", step.change());
+    file.restore("before");
+    file.untag("before");
+    assertSameLines(expected(), Description.of(file.root()), context);
+    if (random.nextBoolean()) {
+      file.prune(2);
+      file.restore(changed);
+      take(step);
+    }
+    history.put(file.epoch(), expected());
   }
 
   private void librarysTurn(Hdf5Library library, boolean survivesKills) {
