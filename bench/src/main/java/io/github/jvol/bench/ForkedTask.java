@@ -3,6 +3,7 @@ package io.github.jvol.bench;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +21,9 @@ record ForkedTask(String name, Function<Path, Task<?>> task) implements Contende
   private static final int WARM_UP_ROUNDS = 200;
 
   private static final double WARM_UP_SECONDS = 6;
+
+  /** They go on for up to so long while the compiler is still at work. */
+  private static final double COMPILING_SECONDS = 24;
 
   @Override
   public Timing measure(Workload workload, Path file) throws IOException, InterruptedException {
@@ -54,8 +58,16 @@ record ForkedTask(String name, Function<Path, Task<?>> task) implements Contende
     Round<T> first = Round.of(task, output);
     double peak = peakMib();
     double spent = first.seconds;
-    for (int round = 1; round < WARM_UP_ROUNDS && spent < WARM_UP_SECONDS; round++) {
+    double limit = WARM_UP_SECONDS;
+    double compiled = 0;
+    for (int round = 1; round < WARM_UP_ROUNDS && spent < limit; round++) {
+      boolean early = spent < limit - 2;
+      compiled = early ? compilerSeconds() : compiled;
       spent += Round.of(task, output).seconds;
+      if (spent >= limit && limit < COMPILING_SECONDS && compilerSeconds() - compiled > 0.5) {
+        compiled = compilerSeconds();
+        limit += 2;
+      }
     }
     Round<T> last = first;
     double best = Double.POSITIVE_INFINITY;
@@ -76,6 +88,10 @@ record ForkedTask(String name, Function<Path, Task<?>> task) implements Contende
       T result = task.work().call();
       return new Round<>(result, (System.nanoTime() - start) / 1e9);
     }
+  }
+
+  private static double compilerSeconds() {
+    return ManagementFactory.getCompilationMXBean().getTotalCompilationTime() / 1e3;
   }
 
   private static double peakMib() throws IOException {

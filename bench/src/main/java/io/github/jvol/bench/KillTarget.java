@@ -44,9 +44,9 @@ final class KillTarget {
         Snapshot oldest = file.at(Math.max(1, file.epochs().get(0).number()))) {
       check(oldest.root());
       step = check(file.root());
-      System.out.println(step);
     }
     try (JvolFile file = Jvol.edit(location.with(Options.EXCLUSIVE, args[2].equals("exclusive")))) {
+      System.out.println(step); // Only now is a killed commit finished for h5py too.
       long last =
           switch (args[1]) {
             case "start", "check" -> step;

@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
+import io.github.jvol.Snapshot;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.testing.SimulatedMachine;
 import io.github.jvol.h5.testing.VariedCommits;
 import io.github.jvol.model.CommitNote;
-import io.github.jvol.model.Epoch;
 import io.github.jvol.space.Selection;
 import io.github.jvol.spi.Options;
 import java.io.IOException;
@@ -45,7 +45,9 @@ class FrozenJournalTest {
       assertEquals(NOTE, file.note(1));
       assertEquals("set " + LAST, file.note(LAST).message());
       assertArrayEquals(new int[] {1, LAST, 3}, file.root().dataset("a").readInts());
-      assertEquals(List.of("b"), file.at(2).root().names());
+      try (Snapshot old = file.at(2)) {
+        assertEquals(List.of("b"), old.root().names());
+      }
 
       file.restore(2);
       var later = file.root().get("b").reference();
@@ -59,7 +61,7 @@ class FrozenJournalTest {
         file.update(root -> root.createDataset(name, new int[3]));
       }
       assertArrayEquals(new int[] {1, 2, 3}, file.root().dataset("a").readInts());
-      assertEquals(21, file.epochs().stream().map(Epoch::number).count());
+      assertEquals(21, file.epochs().size());
     }
   }
 

@@ -95,8 +95,8 @@ final class WriteBuffer {
         waiting.put(position, length, bytes.position());
         bytes = Buffers.withRoom(bytes, length).put(from);
         if (counts) {
- budget().hold((long) bytes.capacity() + run.capacity());
-}
+          budget().hold((long) bytes.capacity() + run.capacity());
+        }
         return;
       }
       start();
@@ -158,8 +158,8 @@ final class WriteBuffer {
   private void dropBuffers() {
     bytes = run = NONE;
     if (budget != null) {
- budget.hold(0);
-}
+      budget.hold(0);
+    }
   }
 
   private void writeWaiting() {

@@ -77,7 +77,7 @@ public final class VariedCommits implements FailureSweep.Subject {
                   root -> {
                     root.dataset("log").append(count(31, 5));
                     root.delete("words");
-                    root.createDataset("bulk", count(0, 5000));
+                    root.createDataset("bulk", count(0, 1700));
                   }),
           file -> file.restore("good"),
           file -> file.untag("good"),

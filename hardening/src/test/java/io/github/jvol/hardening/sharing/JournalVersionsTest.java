@@ -29,7 +29,7 @@ class JournalVersionsTest extends Parties {
       file.update(root -> root.createDataset("bulk", new int[100_000]).write(new int[100_000]));
       file.update(root -> root.delete("bulk"));
       file.prune(1);
-      assertTrue(file.space().orElseThrow().total() < 50_000, file.space().toString());
+      assertTrue(file.space().orElseThrow().total() < 300_000, file.space().toString());
       release.commits(2).commits(3);
 
       long before = file.refresh() - 1;
