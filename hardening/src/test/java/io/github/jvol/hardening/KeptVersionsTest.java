@@ -191,8 +191,7 @@ class KeptVersionsTest {
         file.update(root -> root.dataset("g/rows").append(new int[] {7, 7, 7}));
       }
       SmallChangesTest.LOG.subList(0, 2).forEach(file::update);
-      String digest = release(connector, "digest");
-      assertTrue(digest.startsWith("0 " + Digest.of(file.root())), digest);
+      assertEquals("0 " + Digest.of(file.root()).toJson(), release(connector));
       file.restore(2);
       file.prune(11);
       assertThrows(NotFoundException.class, () -> file.tag("late", 99));
