@@ -76,6 +76,16 @@ class VirtualCommandsTest {
   }
 
   @Test
+  void aMissingSourceFailsAConcatenation() {
+    Path input = folder.resolve("input.h5");
+    VirtualMapping gone = VirtualMapping.of("gone.h5", "d", Selection.all(), Selection.all());
+    Jvol.create(input, root -> root.createDataset("g/v", DatasetSpec.of(INT32, 2, 1).virtual(gone)))
+        .close();
+    assertFails("the virtual source d in gone.h5 is missing", "concat", "-o", copy, input);
+    assertFalse(Files.exists(copy));
+  }
+
+  @Test
   void keepVirtualKeepsTheMappings() {
     output("copy", master, copy, "--keep-virtual", "--filter", "deflate");
     assertEquals(output("ls", master), output("ls", copy));

@@ -94,7 +94,7 @@ public final class StoredSelection {
         block[d] = Math.abs(block[d]);
         stride[d] = unlimitedBlock ? 1 : stride[d];
       } else if (count[d] > 0) {
-        stride[d] = count[d] == 1 ? 1 : stride[d];
+        stride[d] = count[d] == 1 ? Math.max(1, stride[d]) : stride[d];
         long last = Math.addExact(start[d], Math.multiplyExact(count[d] - 1, stride[d]));
         bounds[d] = Math.addExact(last, block[d]);
       }

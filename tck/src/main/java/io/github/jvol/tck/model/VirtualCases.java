@@ -116,7 +116,7 @@ public final class VirtualCases {
     }
     Side none = Side.of(Selection.none());
     all.add(new VirtualMapping(text(40_000), Name.of("d"), none, none));
-    Side blocks = Side.repeating(slab(0, 1, 1, 2, 7, 5), 1);
+    Side blocks = Side.repeating(slab(0, 9, 1, 2, 7, 5), 1);
     Side first = Side.repeating(slab(4, 3, 1, 2, 1, 1), 0);
     Side each = Side.repeating(slab(0, 1, 1, 1, 1, 1), 1);
     all.add(new VirtualMapping(Name.of("."), Name.of("/100%%"), first, each));
