@@ -162,8 +162,8 @@ public final class Concat {
   }
 
   /**
-   * Sets how many bytes of values a rank holds at a time, up to a quarter of the heap. The default,
-   * 0, means 128 MiB, or 16 MiB a core if that is more.
+   * Sets how many bytes of values a rank holds at a time, up to a third of the memory budget. The
+   * default, 0, means 128 MiB, or 16 MiB a core if that is more.
    */
   public Concat buffer(long bytes) {
     buffer = checkSize(bytes);
