@@ -117,6 +117,7 @@ final class BitPatterns {
       values.add(HexFormat.of().parseHex(hex));
     }
     values.addAll(SpecialNames.TEXTS);
+    values.addAll(EncodedStreams.all());
     int size = 24;
     ByteBuffer rows = ByteBuffer.allocate(size * values.size());
     Specimen raw = top.group(top.next());

@@ -22,6 +22,7 @@ import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.StoreKeys;
 import io.github.jvol.tck.harness.Topic;
+import io.github.jvol.tck.model.EncodedStreams;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -165,6 +166,7 @@ public abstract class KeyValueRules extends Topic {
       values.add(HexFormat.of().parseHex(hex));
     }
     values.add(new byte[70_000]);
+    values.addAll(EncodedStreams.all());
     for (byte[] value : values) {
       store.put(KEY, value);
       holds(other, KEY, value, "a value of " + value.length + " odd bytes");

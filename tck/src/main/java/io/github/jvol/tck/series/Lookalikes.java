@@ -119,6 +119,7 @@ final class Lookalikes {
   final List<Name> linkNames;
   final List<Name> attributeNames;
   private final List<Datatype> types = new ArrayList<>(TYPES);
+  private final boolean variable;
   private @Nullable Token target;
 
   Lookalikes(Topic topic, Random random) {
@@ -126,7 +127,8 @@ final class Lookalikes {
     storable = topic.storable();
     linkNames = NAMES.stream().map(Name::of).filter(storable::linkName).toList();
     attributeNames = NAMES.stream().map(Name::of).filter(storable::attributeName).toList();
-    if (topic.can(VARIABLE_LENGTH)) {
+    variable = topic.can(VARIABLE_LENGTH);
+    if (variable) {
       types.addAll(VARIABLE);
     }
     types.removeIf(type -> !storable.dataset(type) || !storable.attribute(type));
@@ -149,13 +151,24 @@ final class Lookalikes {
   }
 
   Datatype type() {
-    return oneOf(types);
+    if (!oneIn(6)) {
+      return oneOf(types);
+    }
+    Datatype part = type();
+    Datatype whole =
+        switch (random.nextInt(3)) {
+          case 0 -> ArrayType.of(part, 2);
+          case 1 -> CompoundType.of("x", part).with("X", oneOf(types));
+          default -> variable ? new SequenceType(part) : part;
+        };
+    return storable.dataset(whole) && storable.attribute(whole) ? whole : part;
   }
 
   /** Returns a plain type of the same size, which may be the same. */
   Datatype twin(Datatype plain) {
-    return oneOf(
-        types.stream().filter(type -> type.isPlain() && type.size() == plain.size()).toList());
+    List<Datatype> twins =
+        types.stream().filter(type -> type.isPlain() && type.size() == plain.size()).toList();
+    return twins.isEmpty() ? plain : oneOf(twins);
   }
 
   /** Returns a fixed shape within the limits. */
@@ -182,7 +195,7 @@ final class Lookalikes {
     if (rank == 0 || oneIn(5)) {
       return Region.all(shape);
     } else if (oneIn(3)) {
-      long[][] points = new long[1 + random.nextInt(5)][];
+      long[][] points = new long[1 + random.nextInt(oneIn(5) ? 300 : 5)][];
       Arrays.setAll(
           points,
           i -> i > 0 && oneIn(4) ? points[0] : shape.coordinatesOf(random.nextLong(shape.count())));

@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes random valid changes to one transaction, and the same to its mirror. */
 final class RandomChanges {
   private static final int FEW_OBJECTS = 14;
+  private static final Name FLEETING = Name.of("fleeting");
   private static final FilterSpec DEFLATE = FilterSpec.of(1, "deflate", 1);
 
   final StoreTransaction draft;
@@ -86,7 +87,7 @@ final class RandomChanges {
 
   /** Changes an object's attributes, or else its elements or links. */
   void burst(Token focus, boolean attributes, Consumer<Token> watch) {
-    for (int left = 1 + draw.random.nextInt(9);
+    for (int left = 1 + draw.random.nextInt(draw.oneIn(40) ? 80 : 9);
         left > 0 && mirror.reach(mirror.root).contains(focus);
         left--) {
       MirroredData data = mirror.get(focus).data;
@@ -127,6 +128,9 @@ final class RandomChanges {
   }
 
   private @Nullable Token maybeNamedType() {
+    if (can(NAMED_TYPES) && draw.oneIn(6)) {
+      return createNamedType(mirror.root, FLEETING);
+    }
     List<Token> types = all(ObjectKind.NAMED_TYPE);
     return types.isEmpty() || !draw.oneIn(3) ? null : draw.oneOf(types);
   }
@@ -201,12 +205,9 @@ final class RandomChanges {
       made = draft.createGroup(parent, name);
       adopt(parent, name, made, ObjectKind.GROUP);
     } else if (dice == 2 && can(NAMED_TYPES)) {
-      Datatype type = draw.type();
-      say("createNamedType", parent, name, type);
-      made = draft.createNamedType(parent, name, type);
-      adopt(parent, name, made, ObjectKind.NAMED_TYPE).type = type;
+      made = createNamedType(parent, name);
     } else {
-      made = createDataset(parent, name, info());
+      made = createDataset(parent, name, info(maybeNamedType()));
     }
     if (draw.oneIn(2)) {
       track(made);
@@ -215,9 +216,10 @@ final class RandomChanges {
 
   /** Makes a chunked dataset under a name that no change draws, mostly full of values. */
   Token createFull(Name name) {
+    Token named = maybeNamedType();
     DatasetInfo info;
     do {
-      info = info();
+      info = info(named);
     } while (info.chunk() == null || info.shape().count() == 0);
     Token made = createDataset(mirror.root, name, info);
     track(made);
@@ -229,10 +231,29 @@ final class RandomChanges {
     return made;
   }
 
+  private Token createNamedType(Token parent, Name name) {
+    Datatype type = draw.type();
+    say("createNamedType", parent, name, type);
+    Token made = draft.createNamedType(parent, name, type);
+    adopt(parent, name, made, ObjectKind.NAMED_TYPE).type = type;
+    return made;
+  }
+
+  /**
+   * Leaves a type that was just made for a dataset or an attribute with that as its only holder.
+   */
+  private void unlinkFleetingType() {
+    if (mirror.get(mirror.root).links.remove(FLEETING) != null) {
+      say("removeLink", mirror.root, FLEETING);
+      draft.removeLink(mirror.root, FLEETING);
+    }
+  }
+
   Token createDataset(Token parent, Name name, DatasetInfo info) {
     say("createDataset", parent, name, info);
     Token made = draft.createDataset(parent, name, info);
     adopt(parent, name, made, ObjectKind.DATASET).data = MirroredData.of(info);
+    unlinkFleetingType();
     return made;
   }
 
@@ -244,12 +265,14 @@ final class RandomChanges {
     return mirror.add(parent, name, made, kind);
   }
 
-  private DatasetInfo info() {
-    Token named = maybeNamedType();
+  private DatasetInfo info(@Nullable Token named) {
     Datatype type = typeOf(named);
     int rank = draw.oneIn(8) ? 0 : 1 + draw.random.nextInt(3);
     Shape shape = draw.shape(rank);
-    Elements fill = draw.oneIn(2) && !(type instanceof ReferenceType) ? draw.values(type, 1) : null;
+    Elements fill =
+        draw.oneIn(2) && !type.contains(ReferenceType.class::isInstance)
+            ? draw.values(type, 1)
+            : null;
     if (rank == 0 || draw.oneIn(4)) {
       return new DatasetInfo(
           type,
@@ -309,10 +332,11 @@ final class RandomChanges {
     AttributeData old = attributes.get(name);
     int dice = draw.random.nextInt(5);
     if (old == null || dice < 2) {
-      AttributeData data = old != null && dice == 0 ? variant(old) : attribute();
+      AttributeData data = old != null && (dice == 0 || draw.oneIn(2)) ? variant(old) : attribute();
       say("putAttribute", token, name, data);
       draft.putAttribute(token, name, data);
       attributes.put(name, data);
+      unlinkFleetingType();
     } else if (dice < 4) {
       say("removeAttribute", token, name);
       draft.removeAttribute(token, name);
@@ -331,8 +355,12 @@ final class RandomChanges {
 
   private AttributeData attribute() {
     Token named = maybeNamedType();
-    Shape shape = draw.shape(draw.random.nextInt(3));
-    return new AttributeData(shape, draw.values(typeOf(named), shape.count()), named);
+    Datatype type = typeOf(named);
+    Shape shape =
+        type.isPlain() && draw.oneIn(30)
+            ? Shape.of(draw.oneOf(List.of(1100, 4200, 66_000)) / type.size())
+            : draw.shape(draw.random.nextInt(3));
+    return new AttributeData(shape, draw.values(type, shape.count()), named);
   }
 
   /** Returns an attribute that differs from another in one field, or in none. */
