@@ -29,7 +29,6 @@ final class Database implements AutoCloseable {
   static final int FORMAT = 1;
   private static final int APPLICATION = 0x6a764453; // "jvDS"
   private static final int BUSY_MILLIS = 60_000;
-  private static final int CACHE_KIB = 16 << 10;
   private static final int LOG_BYTES = 64 << 20;
 
   interface Work<T> {
@@ -126,8 +125,6 @@ final class Database implements AutoCloseable {
     config.enableFullSync(true);
     // Readers that overlap keep the log from being reused, and by default it never shrinks again.
     config.setJournalSizeLimit(LOG_BYTES);
-    // With the default of 2 MiB, a transaction of some thousand keys keeps rereading its indexes.
-    config.setCacheSize(-CACHE_KIB);
     // As a URI, a question mark in the path is not taken for the start of options.
     return new Sql(config.createConnection("jdbc:sqlite:" + file.toUri()));
   }

@@ -12,6 +12,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -132,14 +133,25 @@ public final class ChunkWriter {
         });
   }
 
+  /** Weighs each selected element once, however often it is listed. */
   private static long weighSlots(Piece piece, Elements chunk) {
-    long[] bytes = {0};
-    if (!chunk.slots().isEmpty()) {
-      piece.forEachRun(
-          (index, offset, step, count) ->
-              bytes[0] += chunk.heapBytes((int) offset, (int) step, (int) count));
+    if (chunk.slots().isEmpty()) {
+      return 0;
     }
-    return bytes[0];
+    BitSet selected = new BitSet();
+    piece.forEachRun(
+        (index, offset, step, count) -> {
+          for (long i = 0; i < count; i++) {
+            selected.set((int) (offset + i * step));
+          }
+        });
+    long bytes = 0;
+    for (int first = selected.nextSetBit(0); first >= 0; ) {
+      int end = selected.nextClearBit(first);
+      bytes += chunk.heapBytes(first, 1, end - first);
+      first = selected.nextSetBit(end);
+    }
+    return bytes;
   }
 
   /**

@@ -11,6 +11,7 @@ import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import io.github.jvol.tck.harness.Background;
 import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Peer;
 import io.github.jvol.tck.harness.RuleChecks;
@@ -90,16 +91,22 @@ public enum Exhibit {
       store.publish();
       check("after the commit", specimen, topic.isCreateOnly() ? store.latest() : committed, false);
     }
+    Background<Boolean> elsewhere =
+        Background.run("a second process", () -> isKeptElsewhere(topic, file));
     try (Store store = Direct.open(file, false)) {
       check("after reopening", specimen, store.latest(), true);
     }
+    topic.await(elsewhere);
+    if (!topic.isCreateOnly()) {
+      outlastsAChange(file, specimen);
+    }
+  }
+
+  private void isKeptElsewhere(Topic topic, Location file) {
     if (topic.can(PERSISTENCE)) {
       Peer peer = topic.peer();
       assertEquals(name(), peer.inspect(Inspector.class, file), "what a second process finds");
       peer.tell(Peer.Command.RELEASE, file);
-    }
-    if (!topic.isCreateOnly()) {
-      outlastsAChange(file, specimen);
     }
   }
 
