@@ -21,6 +21,7 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
   private final Container reader;
   private final long held;
   private CommitNote note = CommitNote.NONE;
+  private volatile boolean amends;
   private boolean closed;
 
   /**
@@ -37,7 +38,8 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
 
   @Override
   long amendingEpoch() {
-    return Origin.read(writer).format() >= 2 ? held : -1;
+    amends = amends || Origin.read(writer).format() >= 2;
+    return amends ? held : -1;
   }
 
   @Override
@@ -76,6 +78,9 @@ final class DaosDraft extends DaosRecords implements RecordDraft {
     io.send();
     if (!note.isEmpty()) {
       FileAttributes.upgrade(writer);
+    }
+    if (!note.isEmpty() || amends) {
+      FileAttributes.stopOldHandles(writer);
     }
     writer.commit(held);
     try {

@@ -26,6 +26,7 @@ final class FileAttributes {
   private static final String ORIGIN = "jvol.origin";
   private static final String RETAIN = "jvol.retain";
   private static final int ORIGIN_BYTES = 28;
+  private static final int SHORT_RETAIN_BYTES = 8;
 
   /** The version of the layout, and epoch 0. */
   record Origin(int format, Epoch epoch) {
@@ -61,7 +62,8 @@ final class FileAttributes {
 
   /**
    * What decides which epochs are kept. It is one attribute, which a reader of version 1 looks at
-   * before each step: one that had the file open before it got a tag then fails, and cannot prune.
+   * before each step, unlike the version. Its longer form stops one that had the file open before
+   * the upgrade, which would prune past tags and overlook the edits of chunks.
    *
    * @param marks without the standing properties, which are a record of each epoch
    */
@@ -73,7 +75,7 @@ final class FileAttributes {
       }
       ByteBuffer in = ByteBuffer.wrap(attribute).order(ByteOrder.LITTLE_ENDIAN);
       int end = attribute.length - 4;
-      if (attribute.length == 8) {
+      if (attribute.length == SHORT_RETAIN_BYTES) {
         return new Keeping(in.getLong(), Marks.NONE);
       } else if (end <= 8 || in.getInt(end) != checksum(attribute, end)) {
         throw new CorruptException("the container's " + RETAIN + " is malformed");
@@ -82,9 +84,11 @@ final class FileAttributes {
     }
 
     void write(Container writer) {
-      byte[] bytes = DaosFile.bytesOf(epochs);
       if (!marks.equals(Marks.NONE)) {
         upgrade(writer);
+      }
+      byte[] bytes = DaosFile.bytesOf(epochs);
+      if (Origin.read(writer).format() >= 2) {
         bytes = Bytes.concat(bytes, marks.write(new ByteWriter()).toBytes(), new byte[4]);
         int end = bytes.length - 4;
         ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(end, checksum(bytes, end));
@@ -107,6 +111,18 @@ final class FileAttributes {
         new Origin(2, origin.epoch()).write(writer);
       } catch (UnknownOutcomeException e) {
         throw new StorageException("cannot move to version 2 of the layout: " + e.reason(), e);
+      }
+    }
+  }
+
+  /** Stops the open handles of version 1, before a file of version 2 gets what they would miss. */
+  static void stopOldHandles(Container writer) {
+    byte[] attribute = writer.attribute(RETAIN);
+    if (attribute == null || attribute.length == SHORT_RETAIN_BYTES) {
+      try {
+        Keeping.read(writer).write(writer);
+      } catch (UnknownOutcomeException e) {
+        throw new StorageException("cannot store " + RETAIN + ": " + e.reason(), e);
       }
     }
   }

@@ -1,20 +1,24 @@
 package io.github.jvol.hardening.sharing;
 
+import static io.github.jvol.type.Datatypes.INT32;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.github.jvol.DatasetSpec;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.NotFoundException;
+import io.github.jvol.space.Selection;
 import java.io.IOException;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The journal's two versions and exclusive handles, beside the release and the HDF5 library. */
+/** Upgrades of the format and exclusive handles, beside the release and the HDF5 library. */
 @Tag("interop")
 class JournalVersionsTest extends Parties {
   private static final String NEWER = "journal format version 2";
@@ -44,6 +48,33 @@ class JournalVersionsTest extends Parties {
       file.restore(before + 1);
     }
     assertEquals("[1, 2, 3, 4]", jvol().does("open", location, "r+").commits(4).ask("whole"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anOpenHandleOfTheReleaseNeverMisreadsAnUpgradedContainer(boolean byTag) throws IOException {
+    String location = "daos-sim:run?sync=false&pool=" + folder.resolve("pool");
+    Party release = release().does("create", location).commits(1);
+    int[] slots = new Random(1).ints(4096).toArray();
+    slots[1] = 1;
+    try (JvolFile file = Jvol.edit(location)) {
+      file.update(
+          root -> {
+            root.delete("slots");
+            root.createDataset("slots", DatasetSpec.of(INT32, 4096).deflate(1)).write(slots);
+          });
+      assertEquals("[1]", release.ask("whole"));
+      if (byTag) {
+        file.tag("brief");
+        file.untag("brief");
+      } else {
+        file.update("a message", root -> {});
+      }
+      // This is kept as an edit beside its chunk, of which the release knows nothing.
+      file.update(root -> root.dataset("slots").write(Selection.slice("1:2"), new int[] {7}));
+    }
+    release.isRefused("jvol.retain", "whole").isRefused("jvol.retain", "begin");
+    release.isRefused("version 2", "open", location, "r");
   }
 
   @Test
