@@ -12,6 +12,9 @@ import java.nio.ByteBuffer;
 
 /** A draft that holds the writer's lock, and can become the next epoch. */
 public final class LockedDraft implements Draft, AutoCloseable {
+  /** Fewer zeros are not worth a range of their own. */
+  private static final int MIN_ZEROS = 32;
+
   private final Journal journal;
   private final JournalWriter writer;
   private final JournalUpdate change;
@@ -239,10 +242,24 @@ public final class LockedDraft implements Draft, AutoCloseable {
       Differences.forEach(
           before,
           after,
-          (offset, length) ->
-              oldBytes.add(position + offset, before.slice(offset, length), change));
+          (offset, length) -> keepRun(position + offset, before.slice(offset, length)));
     }
     deeds.addPatch(oldBytes.count() - ranges);
+  }
+
+  /** What is appended to a heap replaces a short mark, and then zeros. */
+  private void keepRun(long position, ByteBuffer old) {
+    int used = old.limit();
+    while (used > 0 && old.get(used - 1) == 0) {
+      used--;
+    }
+    int zeros = old.limit() - used;
+    if (used > 0 && zeros >= MIN_ZEROS) {
+      oldBytes.add(position, old.slice(0, used), change);
+      oldBytes.add(position + used, old.slice(used, zeros), change);
+    } else {
+      oldBytes.add(position, old, change);
+    }
   }
 
   /**

@@ -79,6 +79,23 @@ class SmallCommitsTest {
   }
 
   @Test
+  void theHistoryOfAnAppendedStringIsNotAsLongAsTheString() {
+    DatasetSpec lines = DatasetSpec.of(String.class, 0).unlimited(0).chunks(64);
+    try (JvolFile file = create(root -> root.createDataset("d", lines))) {
+      long first = file.update(root -> root.dataset("d").append(List.of("first")));
+      Digest before = Digest.of(file.root());
+      for (int i = 0; i < 40; i++) {
+        file.update(root -> root.dataset("d").append(List.of("x".repeat(950))));
+      }
+      long history = file.space().orElseThrow().history();
+      assertTrue(history < 40 * 400, history + " bytes");
+      assertEquals(before, file.at(first).digest());
+      file.restore(first);
+      assertEquals(before, Digest.of(file.root()));
+    }
+  }
+
+  @Test
   void aChunkThatItsDatasetOutgrowsIsCompressed() {
     try (JvolFile file =
         create(root -> root.createDataset("d", ROWS.unlimited(0, 1).chunks(64, 12)))) {
