@@ -177,6 +177,7 @@ final class Copier {
   Node copyTo(Handle group, String path) {
     Place place = PathResolver.vacant(group, path);
     destination = place.path();
+    scales.into(place.group(), source);
     // From here on a failure, also one of the source, would leave half a copy.
     Handle copy =
         place

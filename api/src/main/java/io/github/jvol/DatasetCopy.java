@@ -85,8 +85,11 @@ final class DatasetCopy {
     if (!wanted.isEmpty()) {
       target.require(Capability.FILTERS);
     }
+    if (options.isExact() && !encoded) {
+      wanted.forEach(step -> FilterChoice.checkEncoder(installed, step));
+    }
     filters =
-        encoded || chunk == null
+        encoded || chunk == null || options.isExact()
             ? wanted
             : DatasetSpec.configure(target, wanted, from.type(), chunk);
   }

@@ -70,11 +70,10 @@ public final class Dimensions {
     }
     List<Token> attached = attached(axis);
     if (attached.isEmpty() && !NetcdfMarks.numbers(handle, NetcdfMarks.COORDINATES).isEmpty()) {
-      return new NetcdfCensus(handle.scope)
-          .dimensionsOf(handle.token).stream()
-              .skip(axis)
-              .findFirst()
-              .map(each -> each.scale().token);
+      return NetcdfCensus.of(handle.scope).dimensionsOf(handle.token).stream()
+          .skip(axis)
+          .findFirst()
+          .map(each -> each.scale().token);
     }
     return attached.stream().reduce((first, second) -> second);
   }

@@ -6,9 +6,13 @@ import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A committed epoch, which refuses changes. */
 abstract class FrozenScope extends Scope {
+  /** Kept by {@link NetcdfCensus#of}. */
+  volatile @Nullable NetcdfCensus census;
+
   FrozenScope(JvolFile file) {
     super(file);
   }

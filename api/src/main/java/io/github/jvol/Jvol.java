@@ -185,6 +185,16 @@ public final class Jvol {
     compact(location, CompactOptions.defaults());
   }
 
+  /** See {@link #compact(Location, CompactOptions)}. */
+  public static void compact(String location) {
+    compact(Location.parse(location));
+  }
+
+  /** See {@link #compact(Location, CompactOptions)}. */
+  public static void compact(Path path) {
+    compact(Location.of(path));
+  }
+
   private static ResolvedLocation writable(Location location, boolean existing) {
     ResolvedLocation target = ResolvedLocation.of(location, existing);
     if (!target.canCreate()) {

@@ -200,10 +200,7 @@ public final class Netcdf {
             throw new AlreadyExistsException("the name '" + name + "' is taken");
           }
           upkeep()
-              .numbering(
-                  () ->
-                      NetcdfMarks.createBare(
-                          handle, Name.of(name), Math.max(0, length), length == Shape.UNLIMITED));
+              .addDimension(handle, Name.of(name), Math.max(0, length), length == Shape.UNLIMITED);
         });
   }
 

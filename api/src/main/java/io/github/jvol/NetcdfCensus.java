@@ -46,7 +46,11 @@ final class NetcdfCensus {
       Handle scale, Name name, Home home, int id, long length, boolean unlimited, boolean bare) {}
 
   /** A dataset other than a bare dimension. */
-  record Variable(Handle dataset, Home home, int rank) {}
+  record Variable(Handle dataset, Home home, int rank) {
+    boolean sees(Dimension dimension) {
+      return home.upward().anyMatch(dimension.home()::equals);
+    }
+  }
 
   final Map<Token, Dimension> dimensions = new LinkedHashMap<>();
   final List<Variable> variables = new ArrayList<>();
@@ -78,6 +82,19 @@ final class NetcdfCensus {
       axes.put(
           variable.dataset().token, ScaleAttributes.tolerantly(() -> resolve(variable), List.of()));
     }
+  }
+
+  /** Returns a census that is only to be read. An epoch's is taken once. */
+  static NetcdfCensus of(Scope scope) {
+    if (!(scope instanceof FrozenScope frozen)) {
+      return new NetcdfCensus(scope);
+    }
+    NetcdfCensus census = frozen.census;
+    if (census == null) {
+      census = new NetcdfCensus(scope);
+      frozen.census = census;
+    }
+    return census;
   }
 
   /** Returns all of a variable's dimensions, or none if netCDF would have to invent some. */

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  *       sight, a bare dimension of the same name and length stands in.
  *   <li>The dimensions are numbered from 0 without gaps, and the variables know those numbers.
  * </ul>
+ *
+ * In a file that is not netCDF's, it mends copies alone.
  */
 final class NetcdfRepair {
   /**
@@ -33,21 +36,35 @@ final class NetcdfRepair {
    *
    * @param scale its scale in the changed file, if it ever had one there
    * @param local whether it was a dimension of the changed file itself
+   * @param apart whether it was out of sight already, so that somebody meant it to be
    */
-  private record Need(Dimension was, @Nullable Token scale, boolean local) {}
+  private record Need(Dimension was, @Nullable Token scale, boolean local, boolean apart) {}
+
+  /** What a transaction keeps from one repair to the next. */
+  static final class Ledger {
+    /**
+     * The bare dimensions that the caller did not ask for. They give way to whatever wants their
+     * names, and go with their last variable, as if they had never been.
+     */
+    final Set<Token> standIns = new LinkedHashSet<>();
+
+    /** How many dimensions there are, if all are known to have their numbers; otherwise -1. */
+    int numbered = -1;
+  }
 
   private final Scope scope;
+  private final Ledger ledger;
   private final Set<Token> standIns;
+  private final boolean copiesOnly;
   private final Map<Token, List<Need>> needs = new HashMap<>();
   private final Map<Token, Token> successors = new HashMap<>();
 
   /** The dimensions' numbers before the change, whose order is kept. */
   private final Map<Token, Integer> oldIds = new HashMap<>();
 
-  /** Stand-ins that are made here are added to the set, and removed once nothing uses them. */
-  NetcdfRepair(Scope scope, Set<Token> standIns) {
-    this.scope = scope;
-    this.standIns = standIns;
+  /** Starts before a change to a netCDF file. */
+  NetcdfRepair(Scope scope, Ledger ledger) {
+    this(scope, ledger, false);
     NetcdfCensus before = new NetcdfCensus(scope);
     before.dimensions.forEach((token, dimension) -> oldIds.put(token, dimension.id()));
     for (Variable variable : before.variables) {
@@ -55,34 +72,47 @@ final class NetcdfRepair {
       needs.put(
           token,
           before.dimensionsOf(token).stream()
-              .map(dimension -> new Need(dimension, dimension.scale().token, true))
+              .map(each -> new Need(each, each.scale().token, true, !variable.sees(each)))
               .toList());
     }
   }
 
+  private NetcdfRepair(Scope scope, Ledger ledger, boolean copiesOnly) {
+    this.scope = scope;
+    this.ledger = ledger;
+    this.copiesOnly = copiesOnly;
+    standIns = ledger.standIns;
+  }
+
+  /** Returns a repair for another kind of file, which leaves all but the copies as they are. */
+  static NetcdfRepair ofCopies(Scope scope) {
+    return new NetcdfRepair(scope, new Ledger(), true);
+  }
+
   /**
-   * Adds the copies of a file's variables, and tells whether they would mislead netCDF as they are:
-   * a number is taken, or a variable has lost only some of its dimensions.
+   * Adds the copies of a file's variables, and tells whether one has lost only some of its
+   * dimensions, which netCDF cannot read.
    */
   boolean addCopies(NetcdfCensus source, Map<Token, Handle> copies, boolean sameFile) {
-    Set<Integer> taken = new HashSet<>(oldIds.values());
-    boolean misleading =
-        source.dimensions.values().stream()
-            .anyMatch(each -> copies.containsKey(each.scale().token) && taken.contains(each.id()));
+    boolean mixed = false;
     for (Map.Entry<Token, Handle> copy : copies.entrySet()) {
       List<Need> own = new ArrayList<>();
       for (Dimension dimension : source.dimensionsOf(copy.getKey())) {
         Handle scale = copies.get(dimension.scale().token);
         own.add(
             scale != null
-                ? new Need(dimension, scale.token, false)
-                : new Need(dimension, sameFile ? dimension.scale().token : null, sameFile));
+                ? new Need(dimension, scale.token, false, false)
+                : new Need(dimension, sameFile ? dimension.scale().token : null, sameFile, false));
       }
       needs.put(copy.getValue().token, own);
       long lost = own.stream().filter(need -> need.scale() == null).count();
-      misleading |= lost > 0 && lost < own.size();
+      mixed |= lost > 0 && lost < own.size();
     }
-    return misleading;
+    return mixed;
+  }
+
+  private boolean mayChange(Token dataset) {
+    return !copiesOnly || needs.containsKey(dataset) || standIns.contains(dataset);
   }
 
   /** Notes that a dataset becomes the scale of a dimension that was bare. */
@@ -97,11 +127,14 @@ final class NetcdfRepair {
     Map<Handle, List<Token>> chosen = new LinkedHashMap<>();
     for (Variable variable : now.variables) {
       Token token = variable.dataset().token;
+      if (!mayChange(token)) {
+        continue;
+      }
       List<Need> own = needs.getOrDefault(token, List.of());
       Dimension itself = now.dimensions.get(token);
       List<Token> scales = new ArrayList<>();
       for (Need need : own) {
-        Token scale = choose(now, variable.home(), need).scale().token;
+        Token scale = choose(now, variable, need).scale().token;
         Use use = new Use(token, scales.size());
         if (itself == null) {
           if (need.scale() != null && !scale.equals(need.scale())) {
@@ -123,11 +156,12 @@ final class NetcdfRepair {
     number(now, chosen);
   }
 
-  private Dimension choose(NetcdfCensus now, Home user, Need need) {
+  private Dimension choose(NetcdfCensus now, Variable variable, Need need) {
     Dimension same = now.dimensions.get(successors.getOrDefault(need.scale(), need.scale()));
-    if (same != null && user.upward().anyMatch(same.home()::equals)) {
+    if (same != null && (need.apart() || variable.sees(same))) {
       return same;
     }
+    Home user = variable.home();
     Dimension was = need.was();
     Optional<Home> old =
         user.upward()
@@ -216,13 +250,23 @@ final class NetcdfRepair {
 
   private void number(NetcdfCensus now, Map<Handle, List<Token>> variables) {
     Map<Token, Integer> ids = new HashMap<>();
-    List<Dimension> ordered = new ArrayList<>(now.dimensions.values());
+    List<Dimension> ordered = new ArrayList<>();
+    int next = 0;
+    for (Dimension dimension : now.dimensions.values()) {
+      if (mayChange(dimension.scale().token)) {
+        ordered.add(dimension);
+      } else {
+        ids.put(dimension.scale().token, dimension.id());
+        next = Math.max(next, dimension.id() + 1);
+      }
+    }
     ordered.sort(
         Comparator.comparing(each -> oldIds.getOrDefault(each.scale().token, Integer.MAX_VALUE)));
     for (Dimension dimension : ordered) {
-      NetcdfMarks.putNumbers(dimension.scale(), NetcdfMarks.ID, List.of(ids.size()));
-      ids.put(dimension.scale().token, ids.size());
+      NetcdfMarks.putNumbers(dimension.scale(), NetcdfMarks.ID, List.of(next));
+      ids.put(dimension.scale().token, next++);
     }
+    ledger.numbered = next;
     variables.forEach(
         (dataset, scales) -> {
           List<Token> own =

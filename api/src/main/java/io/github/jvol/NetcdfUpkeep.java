@@ -9,7 +9,6 @@ import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Shape;
 import io.github.jvol.type.Datatype;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +24,8 @@ final class NetcdfUpkeep {
   private final Scope scope;
   private @Nullable Boolean netcdf;
 
-  /**
-   * The bare dimensions that the caller did not ask for. They give way to whatever wants their
-   * names, and go with their last variable, as if they had never been.
-   */
-  private final Set<Token> standIns = new LinkedHashSet<>();
-
+  private final NetcdfRepair.Ledger ledger = new NetcdfRepair.Ledger();
+  private final Set<Token> standIns = ledger.standIns;
   private final List<Displaced> displaced = new ArrayList<>();
 
   /** The bare dimension whose coordinates are being created. */
@@ -63,7 +58,7 @@ final class NetcdfUpkeep {
 
   /** Returns what mends the dimensions after a change that is yet to come. */
   NetcdfRepair repair() {
-    return new NetcdfRepair(scope, standIns);
+    return new NetcdfRepair(scope, ledger);
   }
 
   /** Makes a change that adds dimensions, and numbers them. */
@@ -75,6 +70,17 @@ final class NetcdfUpkeep {
           change.run();
           repair.run();
         });
+  }
+
+  /** Creates a bare dimension. Only a transaction's first needs a look at the whole file. */
+  void addDimension(Handle group, Name name, long length, boolean unlimited) {
+    if (ledger.numbered < 0) {
+      numbering(() -> NetcdfMarks.createBare(group, name, length, unlimited));
+    } else {
+      Handle made = NetcdfMarks.createBare(group, name, length, unlimited);
+      NetcdfMarks.putNumbers(made, NetcdfMarks.ID, List.of(ledger.numbered));
+      ledger.numbered++;
+    }
   }
 
   /** Returns a copy's tracking. netCDF cannot write to a file with a group that has none. */
@@ -178,13 +184,7 @@ final class NetcdfUpkeep {
       Handle group = each.place().group();
       Link link = group.read(view -> view.link(group.token, each.place().name())).orElse(null);
       if (link instanceof Link.Hard hard && canSucceed(each.bare(), hard.target())) {
-        NetcdfRepair repair = repair();
-        ScaleAttributes.makeScale(
-            new Handle(scope, hard.target(), null), each.place().name().toString());
-        group.apply(transaction -> transaction.removeLink(group.token, each.aside()));
-        scope.noteRemoval();
-        repair.succeed(each.bare(), hard.target());
-        repair.run();
+        succeed(each, new Handle(scope, hard.target(), null));
       } else if (ScaleAttributes.isDataset(scope, each.bare())) {
         warn(
             "variables still use the old dimension "
@@ -192,6 +192,30 @@ final class NetcdfUpkeep {
                 + ", which is now "
                 + each.aside());
       }
+    }
+  }
+
+  private void succeed(Displaced displacement, Handle coordinates) {
+    Handle bare = new Handle(scope, displacement.bare(), null);
+    Handle group = displacement.place().group();
+    List<Integer> id = NetcdfMarks.numbers(bare, NetcdfMarks.ID);
+    // Where no list names the dimension and the dataset is new to netCDF, the number is all.
+    boolean numberIsAll =
+        ledger.numbered >= 0
+            && id.size() == 1
+            && ScaleAttributes.uses(bare).isEmpty()
+            && !ScaleAttributes.isScale(coordinates)
+            && NetcdfMarks.numbers(coordinates, NetcdfMarks.COORDINATES).isEmpty();
+    NetcdfRepair repair = numberIsAll ? null : repair();
+    ScaleAttributes.makeScale(coordinates, displacement.place().name().toString());
+    group.apply(transaction -> transaction.removeLink(group.token, displacement.aside()));
+    scope.noteRemoval();
+    if (repair == null) {
+      standIns.remove(bare.token);
+      NetcdfMarks.putNumbers(coordinates, NetcdfMarks.ID, id);
+    } else {
+      repair.succeed(bare.token, coordinates.token);
+      repair.run();
     }
   }
 
@@ -216,11 +240,14 @@ final class NetcdfUpkeep {
     if (upkeep == null || !(from.link() instanceof Link.Hard hard)) {
       return () -> {};
     }
-    boolean renamesVariable =
+    Handle moved = new Handle(upkeep.scope, hard.target(), null);
+    // Dimensions without stored numbers get theirs from the order of the groups.
+    boolean harmless =
         from.group().equals(to.group())
-            && ScaleAttributes.isDataset(upkeep.scope, hard.target())
-            && !ScaleAttributes.isScale(new Handle(upkeep.scope, hard.target(), null));
-    NetcdfRepair repair = renamesVariable ? null : upkeep.repair();
+            && (ScaleAttributes.isDataset(upkeep.scope, moved.token)
+                ? !ScaleAttributes.isScale(moved)
+                : upkeep.ledger.numbered >= 0);
+    NetcdfRepair repair = harmless ? null : upkeep.repair();
     return () -> {
       if (repair != null) {
         repair.run();
@@ -241,6 +268,9 @@ final class NetcdfUpkeep {
   static void afterAttribute(Handle owner, Name name, Datatype type) {
     if (NetcdfMarks.isHidden(name)) {
       reconsider(owner);
+      if (owner.scope instanceof TransactionScope transaction) {
+        transaction.netcdf.ledger.numbered = -1;
+      }
     } else if (!NetcdfTypes.isClassic(type)) {
       NetcdfUpkeep upkeep = of(owner.scope);
       if (upkeep != null) {

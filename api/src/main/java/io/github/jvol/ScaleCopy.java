@@ -5,6 +5,7 @@ import static io.github.jvol.ScaleAttributes.REFERENCE_LIST;
 
 import io.github.jvol.ScaleAttributes.Use;
 import io.github.jvol.model.AttributeData;
+import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,18 @@ final class ScaleCopy {
     exact = whole && netcdf == null && group.token().equals(target.root().token());
   }
 
+  /** Notes the group of the top's copy. Beside its original, a variable has the same dimensions. */
+  void into(Handle group, Node top) {
+    counted =
+        netcdf != null
+            && source == target
+            && top instanceof Dataset dataset
+            && !ScaleAttributes.isScale(dataset.handle)
+            && group
+                .read(view -> view.link(group.token, Name.of(dataset.name())))
+                .equals(Optional.of(new Link.Hard(dataset.token())));
+  }
+
   Tracking tracking(Node node) {
     return netcdf == null ? node.tracking() : netcdf.tracking(node);
   }
@@ -87,8 +101,8 @@ final class ScaleCopy {
   private void count() {
     counted = true;
     if (netcdf != null || NetcdfMarks.isNetcdf(source)) {
-      sourceCensus = new NetcdfCensus(source);
-      repair = netcdf != null ? netcdf.repair() : new NetcdfRepair(target, new HashSet<>());
+      sourceCensus = NetcdfCensus.of(source);
+      repair = netcdf != null ? netcdf.repair() : NetcdfRepair.ofCopies(target);
     }
   }
 

@@ -214,6 +214,86 @@ class NetcdfTest extends MemoryFiles {
   }
 
   @Test
+  void wholeFilesAreCopiedExactlyIntoAnotherKindOfFile() {
+    Group source = file(NetcdfTest::sample).root();
+    file(
+        root -> {
+          for (String name : List.of("a", "b")) {
+            Group copy = (Group) root.copy(source, name);
+            assertEquals(source.names(), copy.names());
+            assertEquals(List.of(0, 1), List.of(id(copy, "time"), id(copy, "x")));
+          }
+        });
+  }
+
+  @Test
+  void aCopyIntoAnotherKindOfFileLeavesItsScalesAlone() {
+    Group source =
+        file(root -> {
+              sample(root);
+              Netcdf inner = Netcdf.of(root.createGroup("g"));
+              inner.createDimension("z", 3);
+              inner.createVariable("w", INT16, "x", "z");
+            })
+            .root();
+    file(
+        root -> {
+          Dataset scale = root.createDataset("axes/s", new int[2]);
+          Dataset data = root.createDataset("data/d", new int[2]);
+          data.dimensions().attach(0, scale);
+          List<String> attributes = scale.attributes().names();
+          root.copy(source, "whole");
+          root.copy(source.get("g"), "part");
+          assertEquals(List.of("x", "z"), names(root.dataset("part/w")));
+          assertEquals(List.of(scale), data.dimensions().scales(0));
+          assertEquals(List.of("d"), root.group("data").names());
+          assertEquals(attributes, scale.attributes().names());
+        });
+  }
+
+  @Test
+  void aScaleThatWasOutOfSightStaysAttachedThroughOtherChanges() {
+    file(
+        root -> {
+          Netcdf nc = sample(root);
+          Dataset scale = root.createDataset("axes/s", new int[2]);
+          Dataset data = root.createDataset("data/d", new int[2]);
+          data.dimensions().attach(0, scale);
+          nc.createDimension("y", 1);
+          root.move("x", "lon");
+          assertEquals(List.of(scale), data.dimensions().scales(0));
+        });
+  }
+
+  @Test
+  void dimensionsOfOneTransactionAreNumberedWithoutGaps() {
+    file(
+        root -> {
+          Netcdf nc = Netcdf.create(root);
+          List.of("a", "b", "c").forEach(name -> nc.createCoordinates(name, Memory.of(new int[1])));
+          root.delete("a");
+          nc.createDimension("d", 1);
+          root.copy(root.get("b"), "e");
+          nc.createDimension("f", 1);
+          assertEquals(
+              List.of(0, 1, 2, 3, 4),
+              nc.dimensions().stream().sorted().map(name -> id(root, name)).toList());
+        });
+  }
+
+  @Test
+  void aCopyBesideItsOriginalSharesItsDimensions() {
+    file(
+        root -> {
+          sample(root);
+          root.copy(root.get("v"), "w");
+          assertEquals(
+              Set.of("/v 0 /time", "/v 1 /x", "/n 0 /time", "/w 0 /time", "/w 1 /x"),
+              DimensionsTest.attachments(root));
+        });
+  }
+
+  @Test
   void aClassicFileStaysSoUntilItHoldsMore() {
     JvolFile file = file(NetcdfTest::sample);
     file.update(root -> root.attributes().put("_nc3_strict", 1));

@@ -56,6 +56,24 @@ class CopyDetailsTest {
     }
   }
 
+  /** Earlier releases made such filters mandatory, and the library gives shuffle no size there. */
+  @Test
+  void compactionKeepsTheFiltersOfVariableLengthData() {
+    Path file = folder.resolve("a.h5");
+    LIBRARY.create(
+        file,
+        "latest",
+        "f.create_dataset('s', data=['a', 'bb'], dtype=h5py.string_dtype(), compression='gzip', shuffle=True)");
+    try (JvolFile before = Jvol.open(file)) {
+      var filters = before.root().dataset("s").filters();
+      Jvol.compact(file);
+      try (JvolFile after = Jvol.open(file)) {
+        assertEquals(filters, after.root().dataset("s").filters());
+      }
+    }
+    LIBRARY.run(file, "with h5py.File(path) as f:\n  assert f['s'][:].tolist() == [b'a', b'bb']");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"earliest", "latest", "user-block", "offsets-4", "shared"})
   void compactionKeepsEveryDetail(String kind) throws IOException {

@@ -159,6 +159,7 @@ class NetcdfInteropTest {
       Jvol.create(
               at("part-twice.h5"),
               root -> {
+                Netcdf.create(root);
                 root.copy(other.root(), "a");
                 root.copy(other.root(), "b");
               })
