@@ -1,5 +1,6 @@
 package io.github.jvol.tck.generated;
 
+import com.google.common.primitives.Longs;
 import io.github.jvol.Plugins;
 import io.github.jvol.spi.Connector;
 import io.github.jvol.spi.Store;
@@ -107,7 +108,16 @@ final class FaultyConnector {
             Arrays.setAll(arguments, i -> callback.arguments.get(i).apply(arguments[i], trigger));
             result = invoke(method, inner, arguments);
             if (callback.stale != null) {
-              List<Object> question = List.of(method, Arrays.asList(arguments));
+              List<Object> question =
+                  List.of(
+                      method,
+                      Stream.of(arguments)
+                          .map(
+                              one ->
+                                  one instanceof long[] position
+                                      ? Longs.asList(position.clone())
+                                      : one)
+                          .toList());
               result =
                   trigger.pull(
                       callback.stale,
