@@ -74,7 +74,7 @@ final class History {
       return oldest;
     }
     Instant now = Instant.now();
-    return age.getSeconds() > now.getEpochSecond()
+    return age.toSeconds() > now.getEpochSecond()
         ? 0
         : Math.min(oldest, numberAt(store, now.minus(age)).orElse(0L));
   }
