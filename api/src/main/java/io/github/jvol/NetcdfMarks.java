@@ -8,6 +8,7 @@ import io.github.jvol.model.NamedLink;
 import io.github.jvol.model.ObjectInfo;
 import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Token;
+import io.github.jvol.model.Tracking;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.StoreView;
 import io.github.jvol.type.Datatypes;
@@ -64,8 +65,8 @@ final class NetcdfMarks {
   }
 
   /**
-   * Tells whether a file is netCDF's. An old one has no mark on its root. It tracks creation order,
-   * as other programs' files may, so it must also have netCDF's dimensions or file name.
+   * Tells whether a file is netCDF's. An old one has no mark on its root. It tracks both creation
+   * orders, as other programs' files may, so it must also have netCDF's dimensions or file name.
    */
   static boolean isNetcdf(Scope scope) {
     return ScaleAttributes.tolerantly(
@@ -75,7 +76,7 @@ final class NetcdfMarks {
                 view ->
                     view.attribute(view.root(), PROPERTIES).isPresent()
                         || view.attribute(view.root(), CLASSIC).isPresent()
-                        || (view.object(view.root()).tracking().links()
+                        || (view.object(view.root()).tracking().equals(new Tracking(true, true))
                             && (FILE_NAME.matcher(scope.target().request().name()).matches()
                                 || showsDimensions(scope, view)))),
         false);

@@ -51,6 +51,7 @@ public enum Exhibit {
   BYTES(BitPatterns::bytes),
   TEXTS(BitPatterns::texts),
   NULLS(BitPatterns::nulls),
+  COLUMNS(Columns::all),
   ENTRY_NAMES(SpecialNames::entries),
   INNER_NAMES(SpecialNames::inner);
 

@@ -32,4 +32,9 @@ public abstract class BitPatternRules extends Topic {
   void nullAndEmptyStringsStayApart() {
     Exhibit.NULLS.isKept(this);
   }
+
+  @Rule(value = "21.6", edits = false)
+  void regularNumbersKeepTheirExceptions() {
+    Exhibit.COLUMNS.isKept(this);
+  }
 }

@@ -1,17 +1,28 @@
 package io.github.jvol.tck.rules;
 
 import static io.github.jvol.spi.Capability.PERSISTENCE;
+import static io.github.jvol.type.Datatypes.INT32;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import io.github.jvol.DatasetSpec;
+import io.github.jvol.Group;
+import io.github.jvol.Jvol;
+import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
+import io.github.jvol.Transaction;
+import io.github.jvol.tck.harness.Generations;
 import io.github.jvol.tck.harness.Peer;
 import io.github.jvol.tck.harness.PeerMain;
 import io.github.jvol.tck.harness.Rule;
+import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.series.ContentSeries;
 import io.github.jvol.tck.series.FileSeries;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 
 /** Section 29: any series of valid calls. */
 public abstract class SeriesRules extends Topic {
@@ -103,5 +114,75 @@ public abstract class SeriesRules extends Topic {
         series.finish();
       }
     }
+  }
+
+  @Rule("29.7")
+  void nearlyEqualValuesAreDifferent() {
+    Location file = freshUnsynced();
+    Jvol.create(file).close();
+    for (int round = 0; round < 3; round++) {
+      int turn = round;
+      change(
+          file,
+          root ->
+              forEachNearlyEqual(
+                  turn,
+                  (name, values) -> {
+                    root.attributes().put(name, values);
+                    if (turn == 0) {
+                      root.createDataset(name, values);
+                      root.createDataset(
+                          name + "c", DatasetSpec.of(INT32, values.length).chunks(values.length));
+                    }
+                    root.dataset(name).write(values);
+                    root.dataset(name + "c").write(values);
+                  }),
+          root ->
+              forEachNearlyEqual(
+                  turn,
+                  (name, values) -> {
+                    assertArrayEquals(
+                        values, root.attributes().get(name).readInts(), "the attribute " + name);
+                    RuleChecks.holds(root, name, values);
+                    RuleChecks.holds(root, name + "c", values);
+                  }));
+    }
+  }
+
+  /** Gives two ramps of each length, each with one odd element that depends on the round. */
+  private static void forEachNearlyEqual(int round, BiConsumer<String, int[]> action) {
+    for (int length : new int[] {300, 20_000, 1 << 18}) {
+      for (int twin = 0; twin < 2; twin++) {
+        int[] values = RuleChecks.ramp(1, length);
+        values[length / 3 + 7 * (round / 2)] = -1 - twin - 2 * round;
+        action.accept("v" + length + "t" + twin, values);
+      }
+    }
+  }
+
+  @Rule("29.8")
+  void largeTransactionIsUnseenAndDiscarded() {
+    Location file = generations(1);
+    JvolFile writer = edit(file);
+    Transaction transaction = begin(writer);
+    Generations.advance(transaction.root());
+    for (int i = 0; i < 1100; i++) {
+      Group group = transaction.root().createGroup("large" + i);
+      for (int change = 0; change < 9; change++) {
+        group.attributes().put("a", change);
+      }
+    }
+    transaction.root().createDataset("bulk", RuleChecks.ramp(1, (4 << 20) + 16));
+    Runnable unchanged =
+        () -> {
+          Generations.checkHistory(file, 0, 1);
+          assertFalse(
+              open(file).root().contains("large0"), "the transaction's first group is found");
+        };
+    RuleChecks.during("before the abort", unchanged);
+    transaction.abort();
+    RuleChecks.during("after the abort", unchanged);
+    writer.update(
+        root -> assertFalse(root.contains("large0"), "the next transaction finds its first group"));
   }
 }

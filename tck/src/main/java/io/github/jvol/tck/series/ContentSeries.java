@@ -9,12 +9,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.Digest;
 import io.github.jvol.Location;
+import io.github.jvol.error.BusyException;
 import io.github.jvol.error.StaleException;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.model.Epoch;
 import io.github.jvol.model.Name;
 import io.github.jvol.model.Token;
+import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Store;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
@@ -33,6 +35,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.function.Executable;
 
 /**
  * One file under random changes, commits, aborts, prunes, tags and restores, through several
@@ -145,6 +148,8 @@ public final class ContentSeries implements AutoCloseable {
             burst(changes);
             if (draw.oneIn(12)) {
               look();
+            } else if (draw.oneIn(8)) {
+              disturb();
             }
           }
         });
@@ -238,10 +243,7 @@ public final class ContentSeries implements AutoCloseable {
       log.accept("retain " + retention + by);
       store.retain(retention);
     } else if (dice < 5 || versions == null) {
-      int handle = draw.random.nextInt(HANDLES);
-      log.accept("reopen handle " + handle);
-      held.removeIf(view -> view.handle == handle);
-      handles.set(handle, Direct.open(file, handle < HANDLES - 1)).close();
+      reopen(draw.random.nextInt(HANDLES));
     } else if (dice == 5 && number > 0) { // Epoch 0 lacks the target of the references.
       log.accept("restore " + number + by);
       added(
@@ -255,6 +257,32 @@ public final class ContentSeries implements AutoCloseable {
       log.accept("untag" + by);
       versions.untag("t");
       tagged = -1;
+    }
+  }
+
+  private void reopen(int handle) {
+    log.accept("reopen handle " + handle);
+    held.removeIf(view -> view.handle == handle);
+    handles.set(handle, Direct.open(file, handle < HANDLES - 1)).close();
+  }
+
+  /** Does what must leave the open transaction as it is. */
+  private void disturb() {
+    Store store = handles.get(draw.random.nextInt(HANDLES - 1));
+    Request.Inner top = file.resolveOutermost();
+    List<Executable> refused =
+        List.of(
+            () -> store.begin().close(),
+            () -> store.prune(kept.lastKey()),
+            () -> store.retain(1),
+            () -> top.connector().delete(top.request()));
+    int dice = draw.random.nextInt(refused.size() + 2);
+    if (dice < refused.size()) {
+      log.accept(
+          List.of("begin", "prune", "retain", "delete").get(dice) + ", beside the transaction");
+      assertThrows(BusyException.class, refused.get(dice));
+    } else {
+      reopen(draw.oneIn(2) ? 1 - writer : HANDLES - 1);
     }
   }
 

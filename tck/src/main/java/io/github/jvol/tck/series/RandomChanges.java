@@ -148,14 +148,17 @@ final class RandomChanges {
             ? draw.oneOf(taken)
             : draw.oneOf(draw.linkNames);
     Link link = links.get(name);
-    if (link == null && draw.oneIn(3)) {
-      addLink(group, name);
+    if (link == null && draw.oneIn(2)) {
+      addLink(group, name, Link.class);
     } else if (link == null) {
       create(group, name);
     } else if (draw.oneIn(2)) {
       say("removeLink", group, name);
       draft.removeLink(group, name);
       links.remove(name);
+      if (!(link instanceof Link.Hard) && draw.oneIn(2)) {
+        addLink(group, name, link.getClass());
+      }
     } else {
       Token to = draw.oneIn(2) ? group : draw.oneOf(all(ObjectKind.GROUP));
       Name as = !to.equals(group) && draw.oneIn(2) ? name : draw.oneOf(draw.linkNames);
@@ -172,7 +175,7 @@ final class RandomChanges {
     }
   }
 
-  private void addLink(Token group, Name name) {
+  private void addLink(Token group, Name name, Class<? extends Link> kind) {
     List<Link> choices = new ArrayList<>();
     Name path = draw.oneOf(draw.linkNames);
     if (can(HARD_LINKS)) {
@@ -189,7 +192,7 @@ final class RandomChanges {
     choices.add(
         new Link.UserDefined(
             65 + draw.random.nextInt(2), draw.oneIn(3) ? new byte[0] : path.bytes()));
-    Link link = draw.oneOf(choices);
+    Link link = draw.oneOf(choices.stream().filter(kind::isInstance).toList());
     if (draw.storable.link(link)) {
       say("addLink", group, name, link);
       draft.addLink(group, name, link);
@@ -341,6 +344,12 @@ final class RandomChanges {
       say("removeAttribute", token, name);
       draft.removeAttribute(token, name);
       attributes.remove(name);
+      if (draw.oneIn(4) && old.namedType() == null) {
+        AttributeData again = variant(old);
+        say("putAttribute", token, name, again);
+        draft.putAttribute(token, name, again);
+        attributes.put(name, again);
+      }
     } else {
       Name to = draw.oneOf(draw.attributeNames);
       if (!attributes.containsKey(to)) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A sample of what {@code bench/faults} runs. An SPI type that has no faults yet fails it. */
@@ -19,6 +20,7 @@ class GeneratedFaultsTest {
   private final List<String> faults = FaultyConnector.faults();
 
   @Test
+  @Tag("interop") // It needs no tools, only time.
   void kitCatchesASampleOfTheFaults() throws IOException {
     Set<Pattern> excused = FaultHunt.excuses().keySet();
     List<String> sample = new ArrayList<>(faults);

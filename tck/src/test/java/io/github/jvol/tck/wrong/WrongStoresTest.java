@@ -60,7 +60,8 @@ public class WrongStoresTest {
     LOCK_IS_CHECKED_THEN_SET("25.8", "the holders"),
     LOCK_IS_OF_ONE_PROCESS("25.9", "LOCK in a second process"),
     NEVER_DELETES("25.10", "after pruning"),
-    LISTS_NOTHING("25.10", "not listed");
+    LISTS_NOTHING("25.10", "not listed"),
+    SKIPS_A_REPEATED_PUT("25.11", "in turn");
 
     final String rule;
     final String symptom;
@@ -97,6 +98,7 @@ public class WrongStoresTest {
     private final Path folder;
     private final StoreFault fault;
     private final Map<String, byte[]> cache = new ConcurrentHashMap<>();
+    private final Map<String, byte[]> lastPut = new ConcurrentHashMap<>();
     private final Set<String> deleted = ConcurrentHashMap.newKeySet();
     private final Set<String> own = ConcurrentHashMap.newKeySet();
 
@@ -124,6 +126,10 @@ public class WrongStoresTest {
     @Override
     public void put(String key, byte[] value) throws IOException {
       cache.remove(key);
+      if (fault == StoreFault.SKIPS_A_REPEATED_PUT
+          && Arrays.equals(value, lastPut.put(key, value))) {
+        return;
+      }
       byte[] bytes = value;
       switch (fault) {
         case KEEPS_TEXT -> bytes = new String(value, UTF_8).getBytes(UTF_8);
