@@ -60,6 +60,7 @@ final class TwinChanges {
 
   /** Adds to, overwrites, resizes and renames in up to 40 objects. */
   void change() {
+    dropMark(root, "/", "_nc3_strict");
     List<Node> nodes = new ArrayList<>(List.of(root));
     entries().stream().filter(Entry::isFirstHardLink).forEach(entry -> nodes.add(entry.node()));
     for (Node node : nodes) {
@@ -71,6 +72,14 @@ final class TwinChanges {
       } else if (node instanceof Dataset dataset && isWritable(dataset)) {
         changeData(dataset);
       }
+    }
+  }
+
+  /** Removes an attribute that would make jvol do more for netCDF than the library does. */
+  private void dropMark(Node node, String path, String name) {
+    if (node.attributes().names().contains(name)) {
+      node.attributes().delete(name);
+      note("h5a.delete(h5o.open(f.id, %s), %s)", path, name);
     }
   }
 
@@ -142,7 +151,16 @@ final class TwinChanges {
 
   /** Deletes a third of the links, and moves another third, children first. */
   void delete() {
-    List<String> paths = new ArrayList<>(entries().stream().map(Entry::path).toList());
+    List<Entry> entries = entries();
+    for (Entry entry : entries) {
+      if (entry.isFirstHardLink() && entry.node() instanceof Dataset dataset) {
+        dropMark(dataset, entry.path(), "DIMENSION_LIST");
+        if (dataset.attributes().names().contains("REFERENCE_LIST")) {
+          dropMark(dataset, entry.path(), "CLASS");
+        }
+      }
+    }
+    List<String> paths = new ArrayList<>(entries.stream().map(Entry::path).toList());
     Collections.reverse(paths);
     for (int i = 0; i < paths.size(); i++) {
       if (i % 3 == 0) {
