@@ -16,6 +16,7 @@ import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Filter;
 import io.github.jvol.spi.Filters;
+import io.github.jvol.spi.Secrets;
 import io.github.jvol.type.Datatypes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -209,6 +210,7 @@ public enum FuzzTarget {
       return texts(
           "run.h5",
           "C:\\a?retain=3",
+          "store://user:word@host/a?token=1",
           "trace:native:run.h5?log=x&sync=false&cache=8MiB",
           "subfiling:a?subfiles=4&stripe=32MiB",
           "daos-sim:a?pool=p&targets=4");
@@ -219,7 +221,9 @@ public enum FuzzTarget {
       Exercise.attempt(
           () -> {
             Location location = Location.parse(Text.decode(input));
-            assertEquals(location, Location.parse(location.toString()));
+            if (!location.toString().contains(Secrets.MASK)) {
+              assertEquals(location, Location.parse(location.toString()));
+            }
             location.capabilities();
           });
     }
