@@ -23,7 +23,8 @@ import org.junit.jupiter.api.function.Executable;
 
 /** One run of the kit on one location: it names the files, times the rules and cleans up. */
 public final class KitSession implements AutoCloseable {
-  private static final Duration LONGEST_CLEANUP = Duration.ofSeconds(10);
+  /** A rule that hangs may hold a lock that its clean-up needs. */
+  private static final Duration CLEANUP_AFTER_HANG = Duration.ofSeconds(10);
 
   final KitSettings plan;
 
@@ -78,10 +79,10 @@ public final class KitSession implements AutoCloseable {
   }
 
   private static void cleanUp(Background<?> trial, Sandbox sandbox, Duration limit) {
+    Duration wait = trial.isDone() ? limit : Collections.min(List.of(limit, CLEANUP_AFTER_HANG));
     trial.interrupt();
     sandbox.stopPeers();
-    Background.start("clean-up", sandbox::clean)
-        .await(Collections.min(List.of(limit, LONGEST_CLEANUP)));
+    Background.start("clean-up", sandbox::clean).await(wait);
   }
 
   private void checkApplies(Rule rule) {
