@@ -20,6 +20,7 @@ import io.github.jvol.tck.rules.LargeValueRules;
 import io.github.jvol.tck.rules.LimitRules;
 import io.github.jvol.tck.rules.LinkRules;
 import io.github.jvol.tck.rules.LongListRules;
+import io.github.jvol.tck.rules.MarkRules;
 import io.github.jvol.tck.rules.ObjectRules;
 import io.github.jvol.tck.rules.ProcessRules;
 import io.github.jvol.tck.rules.ReadingRules;
@@ -176,6 +177,9 @@ public abstract class CompatibilityKit {
 
   @Nested
   final class KeptVersions extends VersionRules {}
+
+  @Nested
+  final class ChangingMarks extends MarkRules {}
 
   @Nested
   final class VirtualDatasets extends VirtualRules {}

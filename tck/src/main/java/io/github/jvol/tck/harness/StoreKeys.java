@@ -33,7 +33,8 @@ public final class StoreKeys {
    */
   public static final List<String> CHURNED = List.of("churned-0", "churned-1", "churned-2");
 
-  private static final int[] WORDS = {1 << 17, 1, 1 << 15, 700, 1 << 16};
+  /** Some follow one of their own length, which a store may overwrite in place. */
+  private static final int[] WORDS = {1 << 17, 1 << 17, 1, 1 << 15, 700, 700, 1 << 16};
 
   private StoreKeys() {}
 

@@ -186,7 +186,7 @@ final class BitPatterns {
   }
 
   /** Adds the values inside a compound, an array and a sequence. */
-  private static void nested(Specimen group, Elements values) {
+  static void nested(Specimen group, Elements values) {
     List<Elements> forms = new ArrayList<>();
     for (Datatype type :
         List.of(CompoundType.of("member", values.type()), ArrayType.of(values.type(), 1))) {

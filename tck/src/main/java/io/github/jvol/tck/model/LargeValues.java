@@ -107,6 +107,7 @@ final class LargeValues {
     // Characters of three bytes, so that one lies across every round number but the multiples of 3.
     texts.add("\u6570".repeat(MEBIBYTE / 2).getBytes(UTF_8));
     variable(top, Specimens.strings(STRING, texts));
+    BitPatterns.nested(top, Specimens.strings(STRING, List.of(Specimens.letters(MEBIBYTE + 1))));
     top.dataset(Holding.filled(Specimens.strings(STRING, List.of(Specimens.letters(LONG)))));
   }
 
@@ -115,6 +116,7 @@ final class LargeValues {
         top,
         Specimens.sequences(
             IntStream.of(Ladder.upTo(LARGE)).mapToObj(n -> Specimens.noise(UINT8, n)).toList()));
+    BitPatterns.nested(top, Specimens.sequences(List.of(Specimens.noise(UINT8, MEBIBYTE + 1))));
     top.dataset(Holding.filled(Specimens.sequences(List.of(Specimens.noise(UINT8, LONG)))));
   }
 

@@ -80,17 +80,18 @@ final class Multitudes {
       group = below(group);
       group.dataset(Holding.chunked(Specimens.ramp(1, length), 1));
     }
+    // The grid's sides are primes, so that no page ends with a row.
     top.dataset(
         Holding.of(
-            DatasetInfo.chunked(INT32, Shape.of(22, 20, 20), Shape.of(2, 2, 2)),
-            Specimens.ramp(1, 8800)));
+            DatasetInfo.chunked(INT32, Shape.of(14, 26, 34), Shape.of(2, 2, 2)),
+            Specimens.ramp(1, 14 * 26 * 34)));
     if (top.can(ENCODED_CHUNKS)) {
       Map<List<Long>, EncodedChunk> chunks = new LinkedHashMap<>();
       for (int i = 0; i < MANY; i++) {
-        chunks.put(List.of((long) i), new EncodedChunk(Specimens.ramp(i + 1, 1).bytes(), 0));
+        chunks.put(List.of(0L, (long) i), new EncodedChunk(Specimens.ramp(i + 1, 1).bytes(), 0));
       }
       group.dataset(
-          Holding.encoded(DatasetInfo.chunked(INT32, Shape.of(MANY), Shape.of(1)), chunks));
+          Holding.encoded(DatasetInfo.chunked(INT32, Shape.of(1, MANY), Shape.of(1, 1)), chunks));
     }
   }
 

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The content of section 22: names that mean something to a store, or that it takes for one. */
-final class SpecialNames {
+public final class SpecialNames {
   /** Text that databases, JSON, XML, URLs and character sets change, or read as something else. */
   private static final List<String> WORDS =
       List.of(
@@ -176,6 +176,11 @@ final class SpecialNames {
 
   private SpecialNames() {}
 
+  /** Returns those that are well-formed text. */
+  public static List<String> words() {
+    return Stream.concat(WORDS.stream(), RESERVED.stream()).toList();
+  }
+
   private static List<Name> names() {
     Set<Name> names = new LinkedHashSet<>();
     TEXTS.forEach(text -> names.add(Name.of(text)));
@@ -215,8 +220,7 @@ final class SpecialNames {
   }
 
   static void inner(Specimen top) {
-    List<String> words = new ArrayList<>(WORDS);
-    words.addAll(RESERVED);
+    List<String> words = new ArrayList<>(words());
     words.addAll(List.of(".", "/", "a/", "//a", "a//b", "./a", "a/./b", "a/../b", "file:///a"));
     Specimen links = top.group(top.next());
     List<Name> targets = new ArrayList<>(Lists.transform(words, Name::of));

@@ -1,6 +1,7 @@
 package io.github.jvol.tck.rules;
 
 import static io.github.jvol.spi.Capability.ENCODED_CHUNKS;
+import static io.github.jvol.spi.Capability.RESIZE;
 import static io.github.jvol.spi.Capability.VARIABLE_LENGTH;
 import static io.github.jvol.type.Datatypes.INT32;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -9,6 +10,7 @@ import io.github.jvol.Dataset;
 import io.github.jvol.DatasetSpec;
 import io.github.jvol.Memory;
 import io.github.jvol.model.Elements;
+import io.github.jvol.model.EncodedChunk;
 import io.github.jvol.space.Selection;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.Topic;
@@ -75,11 +77,27 @@ public abstract class LargeValueRules extends Topic {
                 Dataset dataset = root.createDataset(name, spec);
                 storesBetween(dataset, 0, size + size / 4 + 4096);
                 dataset.write(memory);
+                storesBetween(dataset, size, size + size / 4 + 4096);
                 root.createDataset(
                         name + "sparse", DatasetSpec.of(INT32, 1 << 24).chunks(size / 24))
                     .write(Selection.rows(0, size / 4), memory);
                 written.putAll(Map.of(name, size, name + "sparse", size));
               });
+          if (can(ENCODED_CHUNKS)) {
+            Dataset encoded =
+                root.createDataset("encoded", DatasetSpec.of(INT32, 8000).chunks(2000));
+            for (int chunks = 0; chunks < 4; chunks++) {
+              storesBetween(encoded, 8000L * chunks, 10_000L * chunks + 4096);
+              encoded.writeChunk(
+                  new long[] {chunks},
+                  new EncodedChunk(ByteBuffer.wrap(Specimens.noise(8000, chunks)), 0));
+            }
+            if (can(RESIZE)) {
+              storesBetween(encoded, 32_000, 44_096);
+              encoded.resize(2000);
+              storesBetween(encoded, 8000, 14_096);
+            }
+          }
           root.createDataset("unwritten", DatasetSpec.of(INT32, 1 << 20).chunks(100).fill(1));
           written.put("unwritten", 0);
           if (Pipelines.available(this).contains("deflate")) {

@@ -170,6 +170,28 @@ public abstract class RepetitionRules extends Topic {
         root -> RuleChecks.holds(root, "d", 3, -7, -7));
   }
 
+  @Rule(value = "26.10", edits = false)
+  void lastOfManyValuesForAPointStays() {
+    long[][] points = new long[10_100][];
+    int[] last = new int[101];
+    for (int i = 0; i < points.length; i++) {
+      int point = i * 37 % last.length;
+      points[i] = new long[] {point};
+      last[point] = i;
+    }
+    DatasetSpec spec = DatasetSpec.of(INT32, last.length);
+    roundTrip(
+        root -> {
+          int[] values = RuleChecks.ramp(0, points.length);
+          root.createDataset("contiguous", spec).write(Selection.points(points), values);
+          root.createDataset("chunked", spec.chunks(60)).write(Selection.points(points), values);
+        },
+        root -> {
+          RuleChecks.holds(root, "contiguous", last);
+          RuleChecks.holds(root, "chunked", last);
+        });
+  }
+
   /** Makes so many objects that the next one's token is not among the first. */
   private static void fill(Group root) {
     for (int i = 0; i < 300; i++) {

@@ -10,10 +10,16 @@ import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
+import io.github.jvol.model.CommitNote;
+import io.github.jvol.model.Marks;
+import io.github.jvol.spi.Store;
+import io.github.jvol.spi.Versions;
+import io.github.jvol.tck.harness.Direct;
 import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import io.github.jvol.tck.model.Exhibit;
+import io.github.jvol.tck.model.SpecialNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -134,5 +140,43 @@ public abstract class SpecialNameRules extends Topic {
                         number, reader.root().attributes().get("number").readInt(), "its number");
                   }
                 }));
+  }
+
+  @Rule("22.4")
+  void specialTextsAreKeptInNotesAndTags() {
+    Location file = generations(0);
+    Store store = store(file, true);
+    Versions versions = VersionRules.facet(store);
+    List<CommitNote> notes = new ArrayList<>(List.of(CommitNote.NONE));
+    Marks marks = Marks.NONE;
+    for (String word : SpecialNames.words()) {
+      CommitNote note = CommitNote.of(word).with(word, word);
+      long epoch = Direct.commit(store, draft -> draft.describe(note)).epoch().number();
+      notes.add(note);
+      marks = marks.after(note);
+      if (isTag(word)) {
+        versions.tag(word, epoch);
+        marks = marks.withTag(word, epoch);
+      }
+    }
+    Versions reopened = VersionRules.facet(store(file, false));
+    for (int epoch = 0; epoch < notes.size(); epoch++) {
+      assertEquals(notes.get(epoch), reopened.note(epoch), "a note");
+    }
+    assertEquals(marks, reopened.marks(), "the marks");
+    for (Map.Entry<String, Long> tag : marks.tags().entrySet()) {
+      versions.untag(tag.getKey());
+      assertEquals(marks.withoutTag(tag.getKey()), reopened.marks(), "without the tag " + tag);
+      versions.tag(tag.getKey(), tag.getValue());
+    }
+  }
+
+  private static boolean isTag(String name) {
+    try {
+      Marks.checkTag(name);
+      return true;
+    } catch (InvalidException refused) {
+      return false;
+    }
   }
 }

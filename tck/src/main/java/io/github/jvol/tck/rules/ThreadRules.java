@@ -26,6 +26,7 @@ import io.github.jvol.tck.harness.Rule;
 import io.github.jvol.tck.harness.RuleChecks;
 import io.github.jvol.tck.harness.Topic;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
@@ -35,6 +36,9 @@ import java.util.stream.IntStream;
 /** Section 12: threads that share a file. */
 public abstract class ThreadRules extends Topic {
   private static final int THREADS = 4;
+
+  /** More readers than a usual pool has connections. */
+  private static final int CROWD = 110;
 
   /** Stops the threads that pass it inside a callback, until the test lets them go. */
   private static final class Gate implements AutoCloseable {
@@ -156,14 +160,19 @@ public abstract class ThreadRules extends Topic {
     Store store = store(file, true);
     StoreView view = store.latest();
     Gate gate = closeLater(new Gate());
-    Background<Boolean> reader =
-        gate.hold(
-            "the reader",
-            () ->
-                view.read(
-                    Direct.child(view, "contiguous"),
-                    Region.all(Shape.of(1500)),
-                    (index, from, first, step, count) -> gate.pass()));
+    Token dataset = Direct.child(view, "contiguous");
+    Runnable read =
+        () ->
+            view.read(
+                dataset,
+                Region.all(Shape.of(1500)),
+                (index, from, first, step, count) -> gate.pass());
+    List<Background<Boolean>> readers = new ArrayList<>(List.of(gate.hold("the reader", read)));
+    // They may take turns, so nothing waits for the others to reach the gate.
+    while (readers.size() < CROWD) {
+      readers.add(Background.run("one of many readers", read::run));
+    }
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
     await(
         Background.run(
             "a writer beside a reader",
@@ -172,7 +181,7 @@ public abstract class ThreadRules extends Topic {
               Direct.commit(store, draft -> draft.removeLink(draft.root(), Name.of("contiguous")));
             }));
     gate.close();
-    await(reader);
+    readers.forEach(this::await);
     assertEquals(3, store.latest().epoch().number());
   }
 

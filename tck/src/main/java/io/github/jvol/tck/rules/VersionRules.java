@@ -193,6 +193,8 @@ public abstract class VersionRules extends Topic {
     Versions versions = facet(store(file, true));
     versions.tag("b", 2);
     versions.tag("a", 4);
+    versions.tag("twin", 2);
+    versions.untag("twin");
     pruner.prune(5);
     versions.shorten();
     Generations.checkHistory(file, 2, 5);

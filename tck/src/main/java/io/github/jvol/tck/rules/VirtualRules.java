@@ -122,6 +122,8 @@ public abstract class VirtualRules extends Topic {
         IntStream.range(0, 1100)
             .mapToObj(i -> VirtualMapping.of(OWN, "ramp", box(1099 - i, 1), box(i, 1)))
             .toList();
+    List<VirtualMapping> twice =
+        List.of(many.get(0), VirtualMapping.of(OWN, "ramp", box(5, 1), box(0, 1)), many.get(0));
     roundTrip(
         root -> {
           root.createDataset(
@@ -132,12 +134,15 @@ public abstract class VirtualRules extends Topic {
                       VirtualMapping.of(other, "/g/d", Selection.all(), Selection.slice("0:8:2")),
                       VirtualMapping.of(
                           OWN, "/ramp", box(50, 1).union(box(60, 2)), box(1, 2).union(box(5, 1)))));
+          root.createDataset("twice", DatasetSpec.of(INT32, 1).virtual(twice));
           root.createDataset("many", DatasetSpec.of(INT32, 1100).virtual(many));
           root.createDataset("ramp", RuleChecks.ramp(0, 1100));
         },
         root -> {
           RuleChecks.holds(root, "v", 1, 50, 60, -1, 3, 61, 4, -1, -1);
           RuleChecks.holds(root, "many", IntStream.range(0, 1100).map(i -> 1099 - i).toArray());
+          RuleChecks.holds(root, "twice", 1099);
+          assertEquals(twice, root.dataset("twice").mappings());
           assertEquals(many, root.dataset("many").mappings());
         });
   }
