@@ -4,6 +4,7 @@ import io.github.jvol.connectors.place.StagingFolder;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.DriverInfo;
 import io.github.jvol.h5.NativeConnector;
 import io.github.jvol.h5.storage.FileStorage;
@@ -18,6 +19,7 @@ import io.github.jvol.spi.PartWriter;
 import io.github.jvol.spi.Request;
 import io.github.jvol.spi.Stager;
 import io.github.jvol.spi.Store;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -27,6 +29,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The connector {@code subfiling}: the native format and journal, striped over several files that
@@ -45,6 +49,8 @@ public final class SubfilingConnector implements Connector {
 
   /** The sizes of HDF5's stubs: a new superblock, and an old one with the driver's block. */
   private static final Set<Long> STUB_SIZES = Set.of(48L, 185L);
+
+  private static final Pattern URL = Pattern.compile("([a-z][a-z0-9+.-]+:)//");
 
   private final Map<String, String> environment;
 
@@ -74,6 +80,12 @@ public final class SubfilingConnector implements Connector {
   }
 
   private SubfilingSettings settings(Request request) {
+    // Read as a path, a URL starts with a folder such as "http:". A set that is in one still opens.
+    Matcher url = URL.matcher(request.name());
+    if (url.lookingAt() && !new File(url.group(1)).isDirectory()) {
+      throw new UnsupportedException(
+          "the connector subfiling takes no URL, only a path on the local disk");
+    }
     return new SubfilingSettings(request, environment);
   }
 
@@ -111,9 +123,10 @@ public final class SubfilingConnector implements Connector {
 
   @Override
   public void delete(Request request) {
+    SubfilingSettings settings = settings(request);
     Path path = SubfileSet.stubOf(request.path());
     try (FileStorage stub = FileStorage.open(path, false, request.locking())) {
-      SubfileSet set = new SetFinder(path, settings(request)).find();
+      SubfileSet set = new SetFinder(path, settings).find();
       stub.delete();
       set.remove();
     }

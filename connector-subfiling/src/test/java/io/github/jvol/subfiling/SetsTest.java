@@ -401,4 +401,12 @@ class SetsTest {
       assertEquals(made, digest(copy));
     }
   }
+
+  @Test
+  void aUrlIsRefused() {
+    String url = "subfiling:http://127.0.0.1/data.h5";
+    assertNames(UnsupportedException.class, "takes no URL", () -> Jvol.open(url));
+    assertNames(UnsupportedException.class, "takes no URL", () -> Jvol.create(url));
+    assertNames(UnsupportedException.class, "takes no URL", () -> Jvol.delete(url));
+  }
 }
