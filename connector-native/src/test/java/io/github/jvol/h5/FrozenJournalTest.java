@@ -1,8 +1,10 @@
 package io.github.jvol.h5;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
@@ -24,9 +26,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A file with all parts of the journal's version 2, whose writer died in a commit's one sync. */
+/**
+ * The journal's version 2: a file with a hint, and one with all other parts, whose writer died in a
+ * commit's one sync.
+ */
 class FrozenJournalTest {
   private static final Path FROZEN = Path.of("src/test/frozen/journal-2.h5");
+  private static final Path HINTED = Path.of("src/test/frozen/journal-2-hint.h5");
   private static final CommitNote NOTE = CommitNote.of("first").with("batch", "1");
   private static final int LAST = 12;
 
@@ -62,6 +68,28 @@ class FrozenJournalTest {
       }
       assertArrayEquals(new int[] {1, 2, 3}, file.root().dataset("a").readInts());
       assertEquals(21, file.epochs().size());
+    }
+  }
+
+  @Test
+  void aHintLeadsTheNextWriterToTheHeapThatHasRoom(@TempDir Path folder) throws IOException {
+    Path copy = Files.copy(HINTED, folder.resolve("f.h5"));
+    assertTrue(Files.readString(copy, ISO_8859_1).contains("jvolhint"));
+    try (JvolFile file = Jvol.edit(copy)) {
+      file.update(root -> root.createDataset("later", new String[] {"three"}));
+      assertArrayEquals(new String[] {"one", "two"}, file.root().dataset("words").readStrings());
+      assertArrayEquals(new String[] {"three"}, file.root().dataset("later").readStrings());
+      assertEquals(List.of("words"), file.at(1).root().names());
+    }
+    String bytes = Files.readString(copy, ISO_8859_1);
+    assertEquals(bytes.indexOf("GCOL"), bytes.lastIndexOf("GCOL"), "no second collection");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "jvol.freeze", matches = "journal-2-hint")
+  void freezeHint() {
+    try (JvolFile file = Jvol.create(HINTED)) {
+      file.update(root -> root.createDataset("words", new String[] {"one", "two"}));
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.jvol.hardening;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.github.jvol.Dataset;
 import io.github.jvol.DatasetSpec;
@@ -9,12 +10,16 @@ import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Location;
+import io.github.jvol.Memory;
+import io.github.jvol.model.Elements;
 import io.github.jvol.s3.testing.Minio;
 import io.github.jvol.type.Datatypes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -47,16 +52,33 @@ class FrozenStoresTest {
         .append(new int[] {1, 2, 3});
   }
 
+  /** Adds arrays of several chunks, which shards can hold. Null strings are noted by chunk. */
+  private static void fillChunks(Group root) {
+    fillArrays(root);
+    root.dataset("g/rows").append(IntStream.range(0, 12).toArray());
+    Dataset gaps = root.createDataset("gaps", DatasetSpec.of(String.class, 5).chunks(2));
+    Elements mostlyNull = Elements.allocate(gaps.type(), 5);
+    mostlyNull.setString(0, new byte[] {'a'});
+    mostlyNull.setString(2 * gaps.type().size(), new byte[0]);
+    gaps.write(Memory.of(mostlyNull));
+  }
+
   private static Location inBucket(String bucket) {
     return Location.parse("s3-kv://" + bucket + "/frozen?endpoint=" + Minio.shared().endpoint());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = "zarr-1.zip")
+  @ValueSource(strings = {"zarr-1.zip", "zarr-format2-1.zip", "zarr-shards-1.zip"})
   void aZarrStoreHasItsExactTypes(String archive) throws IOException {
     FrozenFilesTest.unpack(FROZEN.resolve(archive), folder);
+    if (archive.contains("shards")) {
+      assertTrue(
+          Files.readString(folder.resolve("frozen/gaps/zarr.json")).contains("sharding_indexed"));
+    }
+    Consumer<Group> fill =
+        archive.equals("zarr-1.zip") ? FrozenStoresTest::fillArrays : FrozenStoresTest::fillChunks;
     try (JvolFile frozen = Jvol.open("zarr:" + folder.resolve("frozen"));
-        JvolFile model = Jvol.replace("memory:frozen-zarr", FrozenStoresTest::fillArrays)) {
+        JvolFile model = Jvol.replace("memory:frozen-zarr", fill)) {
       assertEquals(model.at(1).digest(), frozen.snapshot().digest());
       Dataset rows = frozen.root().dataset("g/rows");
       assertEquals(model.root().dataset("g/rows").shape(), rows.shape());
@@ -80,13 +102,16 @@ class FrozenStoresTest {
 
   /** Writes the archive that {@code -Djvol.freeze=s3-kv-3} or {@code zarr-1} names. */
   @Test
-  @EnabledIfSystemProperty(named = "jvol.freeze", matches = "(zarr|s3-kv)-\\d+")
+  @EnabledIfSystemProperty(named = "jvol.freeze", matches = "(zarr(-format2|-shards)?|s3-kv)-\\d+")
   void freeze() throws IOException {
     String name = System.getProperty("jvol.freeze");
     Path archive = FROZEN.resolve(name + ".zip");
     assertFalse(Files.exists(archive), archive + " is frozen");
     if (name.startsWith("zarr")) {
-      Jvol.create("zarr:" + folder.resolve("frozen"), FrozenStoresTest::fillArrays).close();
+      String options =
+          name.contains("format2") ? "?format=2" : name.contains("shards") ? "?shards=1MiB" : "";
+      Jvol.create("zarr:" + folder.resolve("frozen") + options, FrozenStoresTest::fillChunks)
+          .close();
     } else {
       String bucket = Minio.shared().newPrivateBucket();
       History.writeWithVersions(inBucket(bucket));
