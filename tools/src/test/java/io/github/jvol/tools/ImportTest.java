@@ -106,7 +106,7 @@ class ImportTest {
     assertRefused("--decimal ,", "x\n1,5\n2,5\n");
     assertTrue(imported("x\n1,5\n2,5\n", "--decimal", ",").endsWith("|1.5|2.5|"));
     assertRefused("--separator", "a,b;c\nd,e;f\n");
-    assertRefused("--no-header", "ann,1\nbo,2\n");
+    assertRefused("'ann'; give --header or --no-header", "ann,1\nbo,2\n");
     assertTrue(
         imported("ann,1\nbo,2\n", "--no-header")
             .startsWith("{column1: utf8, column2: int64}  [2]"));
@@ -117,7 +117,42 @@ class ImportTest {
   }
 
   @Test
+  void twoColumnsAreRefusedOnlyIfEachLineIsANumberToo() throws IOException {
+    assertRefused("--separator , for two", "1,5\r\n2,25\r\n");
+    assertRefused("--decimal , for one", "1,5\nNA\n3\n2,25\n");
+    assertEquals("float64  [2]|1.5|2.25|", imported("1,5\n2,25\n", "--decimal", ","));
+    assertEquals("int64  [2, 2]|1,5|2,25|", imported("1,5\n2,25\n", "--separator", ","));
+    assertEquals("int8  [1, 2]|1,5|", imported("1,5\n", "--type", "int8"));
+    for (String csv : new String[] {"1, 5\n", "\"1\",\"5\"\n", "sep=,\n1,5\n"}) {
+      assertEquals("int64  [1, 2]|1,5|", imported(csv));
+    }
+    assertTrue(imported("1,5\n".repeat(300) + "2,-1\n").startsWith("int64  [301, 2]"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1.234\t5\n", "1.234;5\n", "1.234|5\n", "1.234 5\n", "1.234\n5\n"})
+  void aPointBeforeThreeDigitsNeedsAnotherNumberOrAnOption(String csv) throws IOException {
+    assertRefused("'1.234' in line 1", csv);
+    assertTrue(imported(csv, "--decimal", ",").contains("|1234"));
+    assertTrue(imported(csv + csv.replace("1.", "0.")).contains("|1.234"));
+  }
+
+  @Test
+  void aRowOfUnitsBecomesAttributes() throws IOException {
+    String csv = "Run 7\nn;name;x\n1;;[m/s]\n1;a;1234,5\n2;b c;-0,25\n";
+    assertRefused("--units", csv);
+    assertEquals(TABLE, imported(csv, "--units"));
+    assertEquals("\"m/s\"\n", output("attr", folder.resolve(files + ".h5"), "t", "units:x"));
+    assertEquals("int64  [1, 2]|1,2|", imported("a,b\nK,K\n1,2\n", "--units", "--as", "array"));
+    assertEquals("\"K\"\n", output("attr", folder.resolve(files + ".h5"), "t", "units"));
+    assertRefused("--units needs", "n,name\n2,a\n3,b\n", "--units");
+  }
+
+  @Test
   void typesLoseNothing() throws IOException {
+    assertRefused("'9007199254740993' in line 3", "a\n0.5\n9007199254740993\n");
+    assertRefused("lose digits", "0.5,-9007199254740993\n1,2\n");
+    assertTrue(imported("a\n0.5\n100000000000000000000\n").endsWith("|0.5|1.0E20|"));
     assertEquals(
         "{zip: utf8, big: uint64, land: utf8}  [2]|\"zip\",\"big\",\"land\"|\"01067\",18446744073709551615,\"NA\"|\"20095\",1,\"'=x\"|",
         imported("zip,big,land\n01067,18446744073709551615,NA\n20095,1,=x\n"));
@@ -132,9 +167,10 @@ class ImportTest {
   @Test
   void aLateErrorLeavesTheFileAsItWas() throws IOException {
     Path file = folder.resolve("run.h5");
-    Path csv = Files.writeString(folder.resolve("long.csv"), "7,8\n".repeat(70_000) + "1,999\n");
+    Path csv = Files.writeString(folder.resolve("long.csv"), "7,-8\n".repeat(70_000) + "1,999\n");
     output("import", csv, file, "--to", "a", "--filter", "deflate=1", "--chunks", "9000,2");
-    assertEquals("[69999, 0] 7 8\n[70000, 0] 1 999\n", output("dump", file, "a", "--slice", "-2:"));
+    assertEquals(
+        "[69999, 0] 7 -8\n[70000, 0] 1 999\n", output("dump", file, "a", "--slice", "-2:"));
     String before = output("digest", file) + output("epochs", file);
     assertFails("line 70001", "import", csv, file, "--to", "b", "--type", "int8");
     assertFails("taken", "import", csv, file, "--to", "a");

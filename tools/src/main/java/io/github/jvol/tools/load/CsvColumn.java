@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column have been so far, and the type that holds them all. */
 final class CsvColumn {
-  private static final BigInteger EXACT_IN_DOUBLE = BigInteger.ONE.shiftLeft(53);
 
   /** A cell that an error can point to. */
   record Example(long line, String text) {
     @Override
     public String toString() {
-      return "'"
-          + (text.length() > 40 ? text.substring(0, 40) + "..." : text)
-          + "' in line "
-          + line;
+      return quoted(text) + " in line " + line;
+    }
+
+    static String quoted(String text) {
+      return "'" + (text.length() > 40 ? text.substring(0, 40) + "..." : text) + "'";
     }
   }
 
@@ -49,7 +49,10 @@ final class CsvColumn {
   private boolean negative;
   private boolean padded;
   private BigInteger largest = BigInteger.ZERO;
-  private @Nullable Example large;
+
+  /** The first integer that a double would round. */
+  private @Nullable Example inexact;
+
   private @Nullable Example text;
 
   CsvColumn(String name) {
@@ -107,9 +110,10 @@ final class CsvColumn {
     if (digits.length() > 15) {
       BigInteger value = new BigInteger(digits.substring(0, Math.min(400, digits.length())));
       BigInteger size = value.signum() < 0 ? value.not() : value;
-      if (size.compareTo(largest) > 0) {
-        largest = size;
-        large = new Example(line, digits);
+      largest = largest.max(size);
+      BigInteger magnitude = value.abs();
+      if (inexact == null && magnitude.bitLength() - magnitude.getLowestSetBit() > 53) {
+        inexact = new Example(line, digits);
       }
     }
   }
@@ -127,14 +131,14 @@ final class CsvColumn {
   Datatype type(char decimal, @Nullable Datatype ofNumbers) {
     if (texts > 0 && numbers >= texts) {
       throw new InvalidException(
-          "column '%s' has numbers, but also %s; give --missing TEXT, --column NAME=utf8, or --skip N for the lines above the table"
+          "column '%s' has numbers, but also %s; give --missing TEXT, --column NAME=utf8, --units for a row of units, or --skip N for the lines above the table"
               .formatted(name, text));
     } else if (!isNumeric()) {
       return booleans == texts && numbers + missing == 0 ? Datatypes.BOOLEAN : Datatypes.STRING;
     } else if (ofNumbers != null) {
       return ofNumbers;
     } else if (fractions || (decimal == '.' ? withPoints : withCommas)) {
-      return Datatypes.FLOAT64;
+      return asFloats();
     } else if (missing == 0 && numbers > 0 && largest.bitLength() <= (negative ? 63 : 64)) {
       return largest.bitLength() < 64 ? Datatypes.INT64 : Datatypes.UINT64;
     }
@@ -143,10 +147,10 @@ final class CsvColumn {
 
   /** Returns the type for these numbers beside fractions or missing values. */
   Datatype asFloats() {
-    if (!fractions && !withPoints && !withCommas && largest.compareTo(EXACT_IN_DOUBLE) > 0) {
+    if (inexact != null) {
       throw new InvalidException(
           "column '%s' would lose digits of %s; give --type float64, or --column NAME=utf8"
-              .formatted(name, large));
+              .formatted(name, inexact));
     }
     return Datatypes.FLOAT64;
   }

@@ -1,5 +1,6 @@
 package io.github.jvol.tools.load;
 
+import io.github.jvol.Progress;
 import io.github.jvol.error.InvalidException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,9 @@ final class CsvLayout {
   /** A name for each column, of which some may be empty; or none. */
   final List<String> names;
 
+  /** The cells of the row of units, if there is one. */
+  final List<String> units;
+
   CsvLayout(CsvSource source, CsvOptions options) {
     CsvSeparator sample = CsvSeparator.of(source, options);
     separator = sample.character;
@@ -45,19 +49,50 @@ final class CsvLayout {
                     first.cells().stream().skip(1))
                 .toList()
             : List.of();
-    firstLine = named ? first.line() + 1 : start > 0 ? first.line() : 0;
+    CsvSource.Row lastAbove = options.units ? unitsRow(named, rows) : first;
+    units = options.units ? lastAbove.cells() : List.of();
+    firstLine = named ? lastAbove.line() + 1 : start > 0 ? first.line() : 0;
     if (separator == ','
-        && options.separator == null
-        && !named
-        && start > 0
         && width == 2
-        && sample.rows.get(start - 1).cells().size() == 1
-        && rows.stream()
-            .allMatch(row -> CsvNumbers.plain(String.join(",", row.cells()), ',') != null)) {
+        && !named
+        && source.declared == null
+        && !options.rulesOutDecimalCommas()
+        && isOneColumnToo(source, options)) {
       throw new InvalidException(
-          "line %d may be two numbers or one with a decimal comma; give --separator , or --decimal ,"
+          "each line, such as line %d, may be two numbers or one with a decimal comma; give --separator , for two, or --decimal , for one"
               .formatted(first.line()));
     }
+  }
+
+  private CsvSource.Row unitsRow(boolean named, List<CsvSource.Row> rows) {
+    // A quantity without a dimension has the unit 1.
+    if (!named
+        || rows.size() < 2
+        || rows.get(1).width() > width
+        || rows.get(1).cells().stream().noneMatch(CsvNumbers::isText)
+        || rows.get(1).cells().stream()
+            .anyMatch(cell -> CsvNumbers.isNumber(cell) && !cell.equals("1"))) {
+      throw new InvalidException("--units needs a row of names, and one of units below it");
+    }
+    return rows.get(1);
+  }
+
+  /** Tells whether every line is also one number with a decimal comma. */
+  private boolean isOneColumnToo(CsvSource source, CsvOptions options) {
+    boolean[] all = {true};
+    // Split at spaces, a line keeps the quotes and the gaps that no single number has.
+    source.read(
+        ' ',
+        Progress.NONE,
+        row -> {
+          String line = String.join(" ", row.cells());
+          all[0] =
+              row.line() < firstLine
+                  || options.isMissing(line)
+                  || CsvNumbers.plain(line, ',') != null;
+          return all[0];
+        });
+    return all[0];
   }
 
   /**
@@ -133,9 +168,14 @@ final class CsvLayout {
                 .allMatch(i -> first.cell(i).equals(Integer.toString(i - 1)));
     if (numbers && (text || corner)) {
       throw new InvalidException(
-          "line "
-              + first.line()
-              + " may be names or values; give --header or --no-header, or --skip N for the lines above the table");
+          "line %d may be names or values, as it has numbers and %s; give --header or --no-header, or --skip N for the lines above the table"
+              .formatted(
+                  first.line(),
+                  cells.stream()
+                      .filter(CsvNumbers::isText)
+                      .map(CsvColumn.Example::quoted)
+                      .findFirst()
+                      .orElse("an empty corner")));
     }
     return text;
   }

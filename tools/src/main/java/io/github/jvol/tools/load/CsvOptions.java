@@ -3,6 +3,7 @@ package io.github.jvol.tools.load;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.tools.cli.TypeNames;
 import io.github.jvol.type.Datatype;
+import io.github.jvol.type.IntegerType;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -95,8 +96,25 @@ final class CsvOptions {
       description = "CSV: such as windows-1252 (UTF-8, or what a byte-order mark says).")
   @Nullable Charset encoding;
 
+  @CommandLine.Option(
+      names = "--units",
+      order = 20,
+      description = "CSV: the row below the names has units, which become attributes.")
+  boolean units;
+
+  boolean isMissing(String cell) {
+    return CsvNumbers.isMissing(cell) || missing.contains(cell);
+  }
+
+  boolean rulesOutDecimalCommas() {
+    return separator != null
+        || decimal != null
+        || (type != null && TypeNames.parse(type) instanceof IntegerType);
+  }
+
   boolean isGiven() {
-    return !columns.isEmpty()
+    return units
+        || !columns.isEmpty()
         || !missing.isEmpty()
         || Stream.of(form, type, header, separator, decimal, skip, emptyRows, encoding)
             .anyMatch(Objects::nonNull);

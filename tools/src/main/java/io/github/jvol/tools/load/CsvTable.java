@@ -131,7 +131,7 @@ final class CsvTable {
         row -> {
           rows++;
           for (int i = 0; i < layout.width; i++) {
-            columns.get(i).see(row.cell(i), row.line(), isMissing(row.cell(i)));
+            columns.get(i).see(row.cell(i), row.line(), options.isMissing(row.cell(i)));
           }
         });
     return columns;
@@ -152,10 +152,6 @@ final class CsvTable {
         : used;
   }
 
-  private boolean isMissing(String cell) {
-    return CsvNumbers.isMissing(cell) || options.missing.contains(cell);
-  }
-
   private void forEachRow(Progress reports, Consumer<CsvSource.Row> visitor) {
 
     // Empty rows count only between others.
@@ -172,7 +168,7 @@ final class CsvTable {
             return true;
           } else if (row.width() > layout.width || row.cells().size() < layout.leastWidth) {
             throw new InvalidException(
-                "line %d has %d cells separated by '%s', and the table has %d; mend it, or give --separator C, or --skip N for the lines above the table"
+                "line %d has %d cells separated by '%s', and the table has %d; mend it, or give --separator C, --decimal , for one column, or --skip N for the lines above the table"
                     .formatted(row.line(), row.cells().size(), layout.separator, layout.width));
           }
           for (long left = empty[0]; left > 0; left--) {
@@ -207,9 +203,10 @@ final class CsvTable {
   private char decimalMark(List<CsvColumn> columns) {
     CsvColumn.Example point = first(columns, column -> column.point);
     CsvColumn.Example comma = first(columns, column -> column.comma);
-    // Where the comma separates cells, or could have, a point is a decimal point.
+    // Only where commas separate cells is a point sure to be a decimal point.
+    boolean commas = layout.separator == ',' && layout.width > 1;
     CsvColumn.Example either =
-        first(columns, column -> layout.separator == ';' ? column.either : column.eitherWithComma);
+        first(columns, column -> commas ? column.eitherWithComma : column.either);
     if (options.decimal != null) {
       return options.decimal;
     } else if (point != null && comma != null) {
@@ -328,6 +325,22 @@ final class CsvTable {
     if (batch.written != rows) {
       throw new InvalidException("it changed while it was read");
     }
+    storeUnits(dataset);
+  }
+
+  /** An array with one unit has it as {@code units}, and otherwise each column has its own. */
+  private void storeUnits(Dataset dataset) {
+    List<String> units =
+        fields.stream()
+            .map(field -> field.column < layout.units.size() ? layout.units.get(field.column) : "")
+            .map(unit -> unit.replaceFirst("^\\[(.*)]$", "$1"))
+            .toList();
+    boolean shared = !table && Set.copyOf(units).size() == 1;
+    for (int i = 0; i < (shared ? 1 : units.size()); i++) {
+      if (!units.get(i).isEmpty()) {
+        dataset.attributes().put(shared ? "units" : "units:" + fields.get(i).name, units.get(i));
+      }
+    }
   }
 
   private Elements encode(List<CsvSource.Row> batch) {
@@ -358,7 +371,7 @@ final class CsvTable {
         throw new InvalidException("'" + cell + "' is neither true nor false");
       }
       return cell.equals("1") || cell.equalsIgnoreCase("true") ? 1 : 0;
-    } else if (isMissing(cell)) {
+    } else if (options.isMissing(cell)) {
       if (!(of instanceof FloatType)) {
         throw new InvalidException("the value is missing, which " + of + " cannot say");
       }
