@@ -1,5 +1,7 @@
 package io.github.jvol;
 
+import static java.util.stream.Collectors.joining;
+
 import io.github.jvol.convert.FloatCodec;
 import io.github.jvol.convert.NumberCodec;
 import io.github.jvol.model.DatasetInfo;
@@ -18,12 +20,14 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares the elements that two arrays of like types both have, a block at a time. */
 final class ValueComparison {
@@ -56,18 +60,32 @@ final class ValueComparison {
     }
 
     String show(Elements from, int index) {
-      Object value = Mapping.of(from.type(), Object.class).get(from, index * from.type().size());
-      String text =
-          value instanceof byte[] opaque
-              ? HexFormat.of().formatHex(opaque)
-              : value instanceof Reference reference
-                  ? "a reference to "
-                      + (reference.region() == null ? "" : "part of ")
-                      + tree.pathOf(reference.target())
-                  : value instanceof String ? "'" + value + "'" : String.valueOf(value);
-      return text.length() <= 60 ? text : text.substring(0, 60) + "...";
+      return show(Mapping.of(from.type(), Object.class).get(from, index * from.type().size()));
+    }
+
+    private String show(@Nullable Object value) {
+      if (value instanceof List<?> items) {
+        return items.stream().map(this::show).collect(joining(", ", "[", "]"));
+      } else if (value instanceof Map<?, ?> members) {
+        return members.entrySet().stream()
+            .map(member -> member.getKey() + "=" + show(member.getValue()))
+            .collect(joining(", ", "{", "}"));
+      } else if (value instanceof Reference reference) {
+        String path = reference.file() == null ? tree.pathOf(reference.target()) : "";
+        return "a reference to "
+            + (reference.region() == null ? "" : "part of ")
+            + (path.isEmpty() ? reference.target() : path)
+            + (reference.attribute() == null ? "" : " @" + reference.attribute())
+            + (reference.file() == null ? "" : " in " + reference.file());
+      }
+      return value instanceof byte[] opaque
+          ? HexFormat.of().formatHex(opaque)
+          : value instanceof String ? "'" + value + "'" : String.valueOf(value);
     }
   }
+
+  /** How many characters of an element are shown. */
+  private static final int LONGEST = 60;
 
   private final Side first;
   private final Side second;
@@ -233,7 +251,7 @@ final class ValueComparison {
               differing++;
               long at = offset + (i - index) * step;
               if (examples.size() < options.examples || at < examples.lastKey()) {
-                examples.put(at, first.show(left, start + i) + " became " + second.show(right, i));
+                examples.put(at, change(first.show(left, start + i), second.show(right, i)));
                 if (examples.size() > options.examples) {
                   examples.pollLastEntry();
                 }
@@ -246,6 +264,20 @@ final class ValueComparison {
             }
           }
         });
+  }
+
+  /** Of long elements, shows the part in which they first differ. */
+  private static String change(String before, String after) {
+    int differ = Arrays.mismatch(before.toCharArray(), after.toCharArray());
+    int start = differ < LONGEST * 3 / 4 ? 0 : differ - LONGEST / 2;
+    return Stream.of(before, after)
+        .map(
+            text ->
+                (start > 0 ? "..." : "")
+                    + (text.length() <= start + LONGEST
+                        ? text.substring(start)
+                        : text.substring(start, start + LONGEST) + "..."))
+        .collect(joining(" became "));
   }
 
   /** Returns whether an element on the right differs, and leaves by how much in {@link #gaps}. */

@@ -15,6 +15,7 @@ import io.github.jvol.Group;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Memory;
+import io.github.jvol.model.Reference;
 import io.github.jvol.space.Selection;
 import io.github.jvol.type.BitfieldType;
 import io.github.jvol.type.Datatypes;
@@ -95,6 +96,51 @@ class LookCommandsTest {
     assertEquals(
         "path count missing min max mean ratio\n/bytes 3 1 2 254 128.0 1.00\n/times 2 1 7 7 7.0 1.00\n",
         output("stats", file).replaceAll(" +", " "));
+  }
+
+  @Test
+  void valuesOutsideTheValidRangeAreMissing() {
+    create(
+        root -> {
+          Attributes bytes = root.createDataset("bytes", new byte[] {0, -3, -1}).attributes();
+          bytes.put("_Unsigned", "true");
+          bytes.put("valid_range", new byte[] {1, -2});
+          root.createDataset("floats", new float[] {0.1f, 0.2f}).attributes().put("valid_max", 0.1);
+          for (String name : List.of("packed", "unpacked")) {
+            root.createDataset(name, new short[] {2, 4, 6}).attributes().put("scale_factor", -0.5);
+          }
+          root.get("packed").attributes().putShort("valid_min", (short) 4);
+          root.get("unpacked").attributes().put("valid_min", -2.0);
+        });
+    assertEquals(
+        """
+        path count missing min max mean ratio
+        /bytes 3 2 253 253 253.0 1.00
+        /floats 2 1 0.1 0.1 0.100000001 1.00
+        /packed 3 1 -3.0 -2.0 -2.5 1.00
+        /unpacked 3 1 -2.0 -1.0 -1.5 1.00
+        """,
+        output("stats", file).replaceAll(" +", " "));
+  }
+
+  @Test
+  void diffShowsWhereLongValuesAndReferencesDiffer() {
+    record Link(Reference to) {}
+    for (String name : List.of("a", "b")) {
+      Jvol.create(
+              folder.resolve(name),
+              root -> {
+                root.createGroup("a");
+                root.createGroup("b");
+                root.attributes().put("long", "x".repeat(99) + name);
+                root.createDataset("r", List.of(new Link(root.get(name).reference())));
+              })
+          .close();
+    }
+    assertEquals(
+        "~ / @long: ...%1$sa' became ...%1$sb'\n".formatted("x".repeat(30))
+            + "~ /r: 1 of 1 elements differ; at [0] {to=a reference to /a} became {to=a reference to /b}\n",
+        Outcome.of("diff", folder.resolve("a"), folder.resolve("b")).out());
   }
 
   private BufferedImage plot(Object... arguments) throws IOException {
@@ -245,7 +291,7 @@ class LookCommandsTest {
         Outcome.of("diff", file, "--from", "g/n", "--atol", 1).out());
     assertEquals("", output("diff", file, "--from", "g", "--rtol", 0.34));
     assertEquals(
-        "~ /hits: 1 of 2 elements differ; at [1] {n=2, name=b} became {n=2, name=c}\n",
+        "~ /hits: 1 of 2 elements differ; at [1] {n=2, name='b'} became {n=2, name='c'}\n",
         Outcome.of("diff", file, "--from", "hits", "--atol", 1).out());
     assertEquals(new Outcome(1, "+ /new: group\n", ""), Outcome.of("diff", file, "--from", "new"));
     assertFails("neither side has none", "diff", file, "--from", "none");

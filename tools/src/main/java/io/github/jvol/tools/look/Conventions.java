@@ -29,6 +29,8 @@ final class Conventions {
   private final double[] roughMarkers;
   private double scale = 1;
   private double offset;
+  private double least = Double.NEGATIVE_INFINITY;
+  private double most = Double.POSITIVE_INFINITY;
 
   /** The attributes count only where the quantity is the whole element. */
   Conventions(Dataset dataset, Quantity quantity, boolean raw) {
@@ -40,7 +42,7 @@ final class Conventions {
         && text(dataset, "numpy_dtype" + field)
             .filter(name -> name.matches("(datetime|timedelta)64.*"))
             .isPresent()) {
-      addMarker(Long.MIN_VALUE, meant); // NumPy's NaT.
+      asStored(Long.MIN_VALUE, meant).ifPresent(markers::add); // NumPy's NaT.
     }
     if (!raw && quantity.member().isEmpty()) {
       List<Number> declared = new ArrayList<>(numbers(dataset, "_FillValue"));
@@ -53,10 +55,15 @@ final class Conventions {
       }
       declared.addAll(numbers(dataset, "missing_value"));
       for (Datatype type : new LinkedHashSet<>(List.of(quantity.type(), meant))) {
-        declared.forEach(marker -> addMarker(marker, type));
+        declared.forEach(marker -> asStored(marker, type).ifPresent(markers::add));
       }
       scale = numbers(dataset, "scale_factor").stream().findFirst().orElse(1).doubleValue();
       offset = numbers(dataset, "add_offset").stream().findFirst().orElse(0).doubleValue();
+      List<Number> range = numbers(dataset, "valid_range");
+      (range.size() == 2 ? range.subList(0, 1) : numbers(dataset, "valid_min"))
+          .forEach(bound -> limit(bound, true, quantity.type()));
+      (range.size() == 2 ? range.subList(1, 2) : numbers(dataset, "valid_max"))
+          .forEach(bound -> limit(bound, false, quantity.type()));
     }
     roughMarkers = markers.stream().mapToDouble(Number::doubleValue).toArray();
   }
@@ -69,14 +76,31 @@ final class Conventions {
         : stored;
   }
 
+  /** A bound is one of the stored numbers, unless it is a float and they are packed integers. */
+  private void limit(Number bound, boolean lower, Datatype type) {
+    boolean unpacked =
+        isPacked()
+            && type instanceof IntegerType
+            && (bound instanceof Float || bound instanceof Double);
+    double value =
+        unpacked
+            ? Math.rint((bound.doubleValue() - offset) / scale)
+            : asStored(bound, type).orElse(bound).doubleValue();
+    if (lower != (unpacked && scale < 0)) {
+      least = value;
+    } else {
+      most = value;
+    }
+  }
+
   /** A marker may have another type than the values, and means what it would be in theirs. */
-  private void addMarker(Number marker, Datatype type) {
+  private Optional<Number> asStored(Number marker, Datatype type) {
     ByteBuffer one = Elements.allocate(type, 1).bytes();
     try {
       NumberCodec.of(type).put(one, 0, marker);
-      markers.add(codec.get(one, 0));
+      return Optional.of(codec.get(one, 0));
     } catch (InvalidException e) {
-      // Then no element has it.
+      return Optional.empty(); // Then no element has it.
     }
   }
 
@@ -106,7 +130,7 @@ final class Conventions {
         return Double.NaN;
       }
     }
-    return value;
+    return value < least || value > most ? Double.NaN : value;
   }
 
   boolean isPacked() {
@@ -121,8 +145,16 @@ final class Conventions {
   static String label(Dataset dataset, String name, boolean withUnits) {
     Optional<String> units =
         withUnits ? text(dataset, "units").or(() -> text(dataset, "unit")) : Optional.empty();
-    return text(dataset, "long_name").orElse(name)
-        + units.map(each -> " [" + each + "]").orElse("");
+    return label(text(dataset, "long_name").orElse(name), units);
+  }
+
+  /** Returns a member's name, with the units that {@code import} stores for a column. */
+  static String memberLabel(Dataset dataset, String member) {
+    return label(member, text(dataset, "units:" + member));
+  }
+
+  private static String label(String name, Optional<String> units) {
+    return name + units.map(each -> " [" + each + "]").orElse("");
   }
 
   private static Optional<String> text(Dataset dataset, String name) {

@@ -98,7 +98,9 @@ public final class PlotCommand extends Subcommand {
                 (batch, first) -> bins.add(batch, first, quantity.offsets().get(0), conventions));
             boolean units = !raw || !new Conventions(dataset, quantity, false).isPacked();
             String label =
-                member.isEmpty() ? Conventions.label(dataset, dataset.name(), units) : member;
+                member.isEmpty()
+                    ? Conventions.label(dataset, dataset.name(), units)
+                    : Conventions.memberLabel(dataset, member);
             Coordinates across = new Coordinates(dataset, region, bins, axes.length - 1);
             chart.title(dataset.path() + (slice == null ? "" : " [" + slice + "]"));
             if (axes.length == 1) {

@@ -44,8 +44,9 @@ import picocli.CommandLine.Parameters;
         "Give each dataset's count, missing values, minimum, maximum, mean and compression.",
     footer = {
       "",
-      "Missing values are NaN, _FillValue and missing_value; the others are unpacked by scale_factor",
-      "and add_offset. The ratio is the values' bytes over the stored ones."
+      "Missing values are NaN, _FillValue, missing_value and those outside valid_range, valid_min or",
+      "valid_max; the others are unpacked by scale_factor and add_offset. The ratio is the values'",
+      "bytes over the stored ones."
     })
 public final class StatsCommand extends Subcommand {
   private static final List<String> HEADINGS =
