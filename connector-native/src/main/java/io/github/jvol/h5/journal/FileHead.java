@@ -191,7 +191,14 @@ final class FileHead {
   static FileHead foreign(Superblock superblock, Storage.Stamp stamp) {
     if (stamp.size() < superblock.end() && !superblock.isMarkedOpen()) {
       throw new CorruptException(
-          "the file is truncated: it has " + stamp.size() + " of " + superblock.end() + " bytes");
+          "the file is truncated: it has "
+              + stamp.size()
+              + " of "
+              + superblock.end()
+              + " bytes"
+              + (stamp.size() == superblock.bytes().remaining()
+                  ? "; if it is the stub of a set of subfiles, open it in their local folder"
+                  : ""));
     }
     return new FileHead(superblock, stamp);
   }
