@@ -72,6 +72,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.github.jvol</groupId>
+      <artifactId>jvol-connector-s3</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
