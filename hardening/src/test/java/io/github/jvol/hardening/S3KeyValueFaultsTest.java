@@ -35,8 +35,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The connector s3-kv behind a proxy that spoils each of its requests in turn. */
 @Tag("interop")
@@ -57,6 +57,8 @@ class S3KeyValueFaultsTest {
 
   private enum Change {
     COMMIT,
+    /** The head cannot carry it. */
+    LARGE_COMMIT,
     RESTORE,
     TAG,
     PRUNE,
@@ -107,7 +109,7 @@ class S3KeyValueFaultsTest {
 
   private static State after(Change change) {
     return switch (change) {
-      case COMMIT -> new State(0, 3, 7, Set.of());
+      case COMMIT, LARGE_COMMIT -> new State(0, 3, 7, Set.of());
       case RESTORE -> new State(0, 3, 1, Set.of());
       case TAG -> new State(0, 2, 2, Set.of("good"));
       case PRUNE -> new State(2, 2, 2, Set.of());
@@ -131,6 +133,12 @@ class S3KeyValueFaultsTest {
         try (JvolFile file = Jvol.edit(location)) {
           switch (change) {
             case COMMIT -> file.update(root -> write(root, 7));
+            case LARGE_COMMIT ->
+                file.update(
+                    root -> {
+                      write(root, 7);
+                      root.attributes().put("much", new int[40_000]);
+                    });
             case RESTORE -> file.restore(1);
             default -> file.tag("good", 2);
           }
@@ -193,8 +201,9 @@ class S3KeyValueFaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void writerThatIsPausedPastACollectionFailsCleanly(boolean rivalCommits) throws Exception {
+  @CsvSource({"LARGE_COMMIT,false,4", "LARGE_COMMIT,true,4", "COMMIT,true,0"})
+  void writerThatIsPausedPastACollectionFailsCleanly(
+      Change change, boolean rivalCommits, int collected) throws Exception {
     prepare();
     CountDownLatch paused = new CountDownLatch(1);
     proxy.spoil(
@@ -206,14 +215,15 @@ class S3KeyValueFaultsTest {
           return FaultyProxy.Fault.HOLD;
         });
     CompletableFuture<JvolException> writer =
-        CompletableFuture.supplyAsync(() -> attempt(Change.COMMIT, proxied));
+        CompletableFuture.supplyAsync(() -> attempt(change, proxied));
     assertTrue(paused.await(1, TimeUnit.MINUTES));
     if (rivalCommits) {
       assertNull(attempt(Change.RESTORE, direct));
     }
     int keys = minio.keys(bucket).size();
     prune();
-    assertEquals(keys - 3, minio.keys(bucket).size(), "two chunks and a pack are collected");
+    assertEquals(
+        keys - collected, minio.keys(bucket).size(), "its chunks, its attribute and its pack");
     State left = state();
     proxy.release();
     assertInstanceOf(BusyException.class, writer.get());
@@ -221,12 +231,12 @@ class S3KeyValueFaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void putThatLandsAfterACollectionOrADeletionChangesNothing(boolean deleted) throws Exception {
+  @CsvSource({"LARGE_COMMIT,false", "LARGE_COMMIT,true", "COMMIT,true"})
+  void putThatLandsAfterACollectionOrADeletionChangesNothing(Change change, boolean deleted)
+      throws Exception {
     State before = prepare();
     proxy.spoil(request -> request.has("If-Match") ? FaultyProxy.Fault.LAND_LATE : null);
-    assertInstanceOf(
-        UnknownOutcomeException.class, attempt(Change.COMMIT, proxied.with("retries", "1")));
+    assertInstanceOf(UnknownOutcomeException.class, attempt(change, proxied.with("retries", "1")));
     if (deleted) {
       Jvol.delete(direct);
       assertEquals(List.of("run/jvol-head"), minio.keys(bucket));
@@ -238,10 +248,25 @@ class S3KeyValueFaultsTest {
   }
 
   @Test
+  void smallCommitThatLandsAfterACollectionHasLostNothing() throws Exception {
+    prepare();
+    proxy.spoil(request -> request.has("If-Match") ? FaultyProxy.Fault.LAND_LATE : null);
+    assertInstanceOf(
+        UnknownOutcomeException.class, attempt(Change.COMMIT, proxied.with("retries", "1")));
+    prune();
+    proxy.release();
+    assertEquals(after(Change.COMMIT), state());
+  }
+
+  /** Any writer may put what the head carries of epoch 2. */
+  private List<String> keysOfOtherEpochs() {
+    return minio.keys(bucket).stream().filter(key -> !key.contains("-2-")).toList();
+  }
+
+  @Test
   void serverThatIgnoresConditionsIsRefusedByName() throws IOException {
     State before = prepare();
-    List<String> keys =
-        minio.keys(bucket).stream().filter(key -> !key.endsWith("-commit")).toList();
+    List<String> keys = keysOfOtherEpochs();
     try (FaultyProxy careless = new FaultyProxy(minio.port())) {
       careless.stripConditions(request -> true);
       for (Change change : Change.values()) {
@@ -255,8 +280,7 @@ class S3KeyValueFaultsTest {
               .noneMatch(request -> request.line().matches("PUT .*jvol-head")));
     }
     assertEquals(before, state());
-    assertEquals(
-        keys, minio.keys(bucket).stream().filter(key -> !key.endsWith("-commit")).toList());
+    assertEquals(keys, keysOfOtherEpochs());
   }
 
   @Test

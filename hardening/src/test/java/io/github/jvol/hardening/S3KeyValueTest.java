@@ -30,10 +30,10 @@ class S3KeyValueTest extends S3Targets {
     return "s3-kv";
   }
 
-  /** The head, a pack and the chunk. */
+  /** The head, which carries the pack, and the chunk. */
   @Override
   int objectsOfALog() {
-    return 3;
+    return 2;
   }
 
   /** Stores chunks for a commit and for a new file, and dies. */
@@ -44,8 +44,8 @@ class S3KeyValueTest extends S3Targets {
       Location file = Location.parse(args[0]).with("requests", "1");
       Consumer<Group> fill =
           root ->
-              root.createDataset("lost", DatasetSpec.of(Datatypes.INT32, 4000).chunks(1000))
-                  .write(new int[4000]);
+              root.createDataset("lost", DatasetSpec.of(Datatypes.INT32, 40_000).chunks(10_000))
+                  .write(new int[40_000]);
       fill.accept(Jvol.edit(file).begin().root());
       Jvol.replace(file, fill.andThen(root -> Runtime.getRuntime().halt(0))).close();
     }
@@ -53,7 +53,7 @@ class S3KeyValueTest extends S3Targets {
 
   @Test
   void pruneCollectsWhatADeadWriterAndADeadCreatorLeft() throws Exception {
-    Jvol.create(at("run"), root -> root.createDataset("kept", new int[1000])).close();
+    Jvol.create(at("run"), root -> root.createDataset("kept", new int[40_000])).close();
     List<String> keys = minio.keys(bucket);
     finish(start(Victim.class, "out", text("run")), "out");
     List<String> littered = minio.keys(bucket);
@@ -62,7 +62,10 @@ class S3KeyValueTest extends S3Targets {
     assertEquals(littered, minio.keys(bucket));
     jvol("prune", text("run") + "&grace=0", "--keep", 9);
     assertEquals(
-        keys, minio.keys(bucket).stream().filter(key -> !key.contains(".jvol-check")).toList());
+        keys,
+        minio.keys(bucket).stream()
+            .filter(key -> !key.matches(".*(\\.jvol-check.*|-1-commit)"))
+            .toList());
   }
 
   @Test
@@ -96,6 +99,30 @@ class S3KeyValueTest extends S3Targets {
     }
     try (JvolFile file = Jvol.open(at("dir/run").with("reach", "/"))) {
       assertArrayEquals(new int[] {7}, file.root().dataset("out0").readInts());
+    }
+  }
+
+  @Test
+  void commitWithRetainTakesTenRoundTripsAndLeavesNoMoreObjects() throws IOException {
+    try (FaultyProxy proxy = new FaultyProxy(minio.port())) {
+      Location file = at("run").with("endpoint", proxy.endpoint()).with("retain", "3");
+      Jvol.create(file).close();
+      for (int commit = 0; commit < 20; commit++) {
+        try (JvolFile opened = Jvol.edit(file)) {
+          opened.update(root -> root.attributes().put("a", 1));
+        }
+      }
+      int objects = minio.keys(bucket).size();
+      try (JvolFile opened = Jvol.edit(file)) {
+        opened.update(root -> root.attributes().put("a", 2));
+        proxy.delay(Duration.ofMillis(150));
+        proxy.reset();
+        opened.update(root -> root.attributes().put("a", 3));
+
+        assertTrue(proxy.rounds() <= 10, proxy.rounds() + " round trips");
+      }
+      assertEquals(5, objects, "the head, and a pack and a record for each of two epochs");
+      assertEquals(objects, minio.keys(bucket).size());
     }
   }
 

@@ -86,6 +86,7 @@ final class Collector {
 
   private void spareUsed(Set<String> keys) {
     HistoryKeys history = new HistoryKeys(backend, head.history());
+    history.saw(head);
     for (long epoch = head.swept(); epoch <= head.newest(); epoch++) {
       keys.remove(history.commitKey(epoch));
     }

@@ -2,12 +2,18 @@ package io.github.jvol.connectors.kv;
 
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that one draft puts. Their numbers start at random, so no other writer has them. */
 final class DraftKeys {
+  /** How much the head carries at most. A value that is read by ranges is larger. */
+  private static final int CARRIED_BYTES = BlockSums.LEAST_VALUE - 1;
+
   /** Seeded by the system, since processes that start together must not agree. */
   private static final SecureRandom RANDOM = new SecureRandom();
 
@@ -22,11 +28,18 @@ final class DraftKeys {
   private long next = first;
   private @Nullable NodePack pack;
 
+  /** What is kept back for the head to carry, by number. */
+  private final Map<Long, byte[]> held = new HashMap<>();
+
+  /** How much more may be, or -1 once the draft puts its keys itself. */
+  private long room;
+
   DraftKeys(HistoryKeys history, long epoch, Turn turn) {
     this.history = history;
     this.epoch = epoch;
     this.turn = turn;
     uploads = new Uploads(history);
+    room = history.backend.isConditional() ? CARRIED_BYTES : -1;
   }
 
   /** Returns a number that stands for one writer or change. */
@@ -43,8 +56,42 @@ final class DraftKeys {
 
   Blob store(byte[] bytes) {
     long serial = nextSerial();
-    uploads.put(history.blobKey(epoch, serial), bytes);
+    put(serial, bytes);
     return Blob.of(epoch, serial, bytes);
+  }
+
+  private void put(long serial, byte[] bytes) {
+    synchronized (this) {
+      if (bytes.length <= room) {
+        room -= bytes.length;
+        held.put(serial, bytes);
+        history.unsent.put(history.blobKey(epoch, serial), bytes);
+        return;
+      }
+    }
+    carryNothing();
+    uploads.put(history.blobKey(epoch, serial), bytes);
+  }
+
+  /** Starts to put what was kept back, and keeps back no more. */
+  synchronized void carryNothing() {
+    room = -1;
+    for (Long serial : List.copyOf(held.keySet())) {
+      String key = history.blobKey(epoch, serial);
+      uploads.put(key, Objects.requireNonNull(held.get(serial)));
+      held.remove(serial);
+    }
+  }
+
+  /** Returns what the head must carry. */
+  synchronized Map<Long, byte[]> carried() {
+    return Map.copyOf(held);
+  }
+
+  /** Forgets what was kept back, once the draft has ended. */
+  synchronized void release() {
+    held.keySet().forEach(serial -> history.unsent.remove(history.blobKey(epoch, serial)));
+    held.clear();
   }
 
   /** Adds a node to the open pack. Only one thread stores nodes at a time. */
@@ -62,7 +109,7 @@ final class DraftKeys {
     NodePack open = pack;
     if (open != null) {
       pack = null;
-      uploads.put(history.blobKey(epoch, open.serial), open.encode());
+      put(open.serial, open.encode());
     }
   }
 
@@ -72,9 +119,13 @@ final class DraftKeys {
   }
 
   void delete(Blob blob) {
-    if (blob.serial() >= StagedKeys.TASK_BIT) {
-      synchronized (this) {
+    synchronized (this) {
+      if (blob.serial() >= StagedKeys.TASK_BIT) {
         droppedOfTasks.add(blob);
+      } else if (held.remove(blob.serial()) != null) {
+        history.unsent.remove(history.keyOf(blob));
+        room += room < 0 ? 0 : blob.length();
+        return;
       }
     }
     history.nodes.forget(blob);
@@ -82,9 +133,9 @@ final class DraftKeys {
   }
 
   /** Deletes all that was stored, for good. */
-  void discard() {
+  synchronized void discard() {
     uploads.cancel();
-    if (next > first) {
+    if (next > first && room < 0) {
       history.backend.deleteAll(
           LongStream.range(first, next)
               .mapToObj(serial -> history.blobKey(epoch, serial))

@@ -59,9 +59,21 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
                   last == null ? new TreeNode(true) : last.root(),
                   head.version() >= 2,
                   turn);
+          putCarried(tree, head);
           return new EpochDraft(tree, head, last == null ? Instant.EPOCH : last.time(), turn);
         },
         turn::close);
+  }
+
+  /**
+   * Gives keys to what must leave the head, while the draft reads. Rivals put the same bytes there.
+   */
+  private static void putCarried(TreeDraft tree, HeadRecord head) {
+    Commit last = head.tip().last();
+    if (last != null) {
+      tree.history.carriedBy(head).forEach(tree.keys.uploads::put);
+      tree.keys.uploads.put(tree.history.commitKey(head.newest()), last.encode());
+    }
   }
 
   private static Commit newest(HistoryKeys history, Turn turn) {
@@ -169,15 +181,11 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
     return UnaryOperator.identity();
   }
 
-  /** The record that leaves the head gets its key. Rivals put the same bytes there. */
   private UnaryOperator<HeadRecord> recordInHead(Commit commit) {
-    Commit last = base.tip().last();
-    if (last != null) {
-      tree.keys.uploads.put(tree.history.commitKey(base.newest()), last.encode());
-    }
     Map<Blob, byte[]> hot = HotNodes.after(tree, commit.root(), base.tip().hot());
     tree.keys.uploads.finish();
-    return head -> head.with(head.tip().withEpoch(commit, hot));
+    Map<Long, byte[]> carried = tree.keys.carried();
+    return head -> head.with(head.tip().withEpoch(commit, hot, carried));
   }
 
   @Override
@@ -186,6 +194,7 @@ final class EpochDraft extends TreeRecords implements RecordDraft {
       return;
     }
     closed = true;
+    tree.keys.release();
     try (turn) {
       // If the outcome is unknown, whoever cleans up later learns it from the head.
       if (!mayBeCommitted) {

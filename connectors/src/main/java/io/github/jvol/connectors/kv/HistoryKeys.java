@@ -1,9 +1,12 @@
 package io.github.jvol.connectors.kv;
 
+import com.google.common.primitives.Longs;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.StaleException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -159,7 +162,7 @@ final class HistoryKeys {
   }
 
   List<byte[]> readAll(List<Blob> blobs, long epoch) {
-    Map<String, byte[]> found = backend.getAll(blobs.stream().map(this::keyOf).toList());
+    Map<String, byte[]> found = getAll(blobs.stream().map(this::keyOf).toList());
     List<byte[]> values = new ArrayList<>();
     for (Blob blob : blobs) {
       byte[] value = found.get(keyOf(blob));
@@ -184,9 +187,53 @@ final class HistoryKeys {
     return new CorruptException("the key " + keyOf(blob) + " fails its checksum");
   }
 
-  byte[] required(String key, long epoch) {
+  /** Returns the keys and values that a head holds in place of the store. */
+  Map<String, byte[]> carriedBy(HeadRecord head) {
+    Map<String, byte[]> values = new HashMap<>();
+    head.tip()
+        .carried()
+        .forEach((serial, value) -> values.put(blobKey(head.newest(), serial), value));
+    return values;
+  }
+
+  private byte @Nullable [] atHand(String key, HeadRecord head) {
     byte[] value = unsent.get(key);
-    return value != null ? value : present(key, backend.get(key), epoch);
+    Map<Long, byte[]> carried = head.tip().carried();
+    if (value != null || carried.isEmpty()) {
+      return value;
+    }
+    String prefix = epochPrefix(head.newest());
+    Long serial = key.startsWith(prefix) ? Longs.tryParse(key.substring(prefix.length())) : null;
+    return serial == null ? null : carried.get(serial);
+  }
+
+  /** Returns the values that are found at the first try. */
+  Map<String, byte[]> getAll(Collection<String> keys) {
+    Map<String, byte[]> found = new HashMap<>();
+    List<String> others = new ArrayList<>();
+    for (String key : keys) {
+      if (found.computeIfAbsent(key, unused -> atHand(key, seen)) == null) {
+        others.add(key);
+      }
+    }
+    found.putAll(backend.getAll(others));
+    return found;
+  }
+
+  byte[] required(String key, long epoch) {
+    byte[] value = find(key, seen);
+    if (value == null && seen.version() >= 3) {
+      // Threads may have seen heads out of order. A newer one carries the key, or it has been put.
+      HeadRecord head = head();
+      checkKept(head, epoch);
+      value = find(key, head);
+    }
+    return present(key, value, epoch);
+  }
+
+  private byte @Nullable [] find(String key, HeadRecord head) {
+    byte[] value = atHand(key, head);
+    return value != null ? value : backend.get(key);
   }
 
   /** Readers take no lock. A key is deleted only after the head says that nobody needs it. */

@@ -98,8 +98,8 @@ final class LockedTurn implements Turn {
   }
 
   @Override
-  public void changeLightly(UnaryOperator<HeadRecord> change) {
-    move(change, Runnable::run);
+  public void noteSwept(long epoch) {
+    move(now -> now.sweptTo(epoch), Runnable::run);
   }
 
   private void move(UnaryOperator<HeadRecord> change, Consumer<Runnable> putting) {

@@ -35,6 +35,11 @@ final class NodePack {
         3, bytes, out -> nodes.forEach(node -> out.putInt(node.length).put(node)));
   }
 
+  /** Returns a node of a decoded pack, or else bytes that fail its checksum. */
+  static byte[] nodeOf(List<byte[]> pack, Blob blob) {
+    return blob.place() < pack.size() ? pack.get(blob.place()) : new byte[0];
+  }
+
   static List<byte[]> decode(String key, byte[] value) {
     return SealedValue.open(
         key,

@@ -101,7 +101,7 @@ final class Nodes {
     }
     List<byte[]> pack =
         (fetched != null ? fetched : keep(blob, key, history.required(key, epoch))).nodes;
-    return blob.place() < pack.size() ? pack.get(blob.place()) : new byte[0];
+    return NodePack.nodeOf(pack, blob);
   }
 
   private Fetched keep(Blob blob, String key, byte[] value) {
@@ -131,7 +131,7 @@ final class Nodes {
           }
         }
       }
-      Map<String, byte[]> values = history.backend.getAll(claimed.keySet());
+      Map<String, byte[]> values = history.getAll(claimed.keySet());
       claimed.forEach(
           (key, blob) -> {
             byte[] value = values.get(key);

@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
  * for met, and a put that was only slow would bring back a file whose other keys are gone.
  */
 final class OptimisticWriters implements Arbiter {
+  private static final int UNNOTED_EPOCHS = 8;
+
   private final CheckedStore backend;
   private final long retries;
   private final Duration grace;
+
+  /** How far this handle has swept, which the head learns with its next change. */
+  private volatile long swept;
 
   OptimisticWriters(CheckedStore backend, Request request) {
     this.backend = backend;
@@ -62,7 +67,11 @@ final class OptimisticWriters implements Arbiter {
 
     @Override
     public HeadRecord head() {
-      return head;
+      return noted(head);
+    }
+
+    private HeadRecord noted(HeadRecord record) {
+      return record.sweptTo(Math.min(swept, record.oldest()));
     }
 
     @Override
@@ -93,9 +102,18 @@ final class OptimisticWriters implements Arbiter {
               () -> {
                 HeadRecord now = checked(HeadRecord.of(history.id, stored.get()));
                 HeadRecord next = change.apply(now);
-                return next.equals(now) ? null : next;
+                return next.equals(now) ? null : noted(next);
               });
       head = history.saw(put != null ? put : stored.get());
+    }
+
+    /** Saves two round trips, unless handles that come and go have each left their note unmade. */
+    @Override
+    public void noteSwept(long epoch) {
+      swept = epoch;
+      if (swept - head.swept() > UNNOTED_EPOCHS) {
+        change(now -> now.sweptTo(epoch));
+      }
     }
 
     @Override

@@ -43,6 +43,7 @@ final class StagedKeys implements StagedWrites {
     this.turn = turn;
     this.vacate = vacate;
     history = tree.history;
+    tree.keys.carryNothing();
     sign = tree.keys.store(new byte[] {1});
     tree.keys.uploads.finish();
   }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes what only pruned epochs used. A list goes only after all that it names is gone for good,
@@ -42,7 +43,7 @@ final class Sweep {
     if (head.swept() < head.oldest()) {
       try {
         new Sweep(history, head).delete();
-        turn.changeLightly(now -> now.sweptTo(head.oldest()));
+        turn.noteSwept(head.oldest());
       } catch (StaleException | BusyException e) {
         // A rival has pruned further or replaced the file, and does the rest.
       }
@@ -52,9 +53,12 @@ final class Sweep {
   void delete() {
     backend.sync();
     List<Blob> pages = new ArrayList<>();
+    Commit oldest = null;
     for (long from = head.swept() + 1; from <= head.oldest(); from += HistoryKeys.RECORDS_AT_ONCE) {
       long to = Math.min(head.oldest(), from + HistoryKeys.RECORDS_AT_ONCE - 1);
-      for (Commit commit : history.commits(head, from, to).values()) {
+      Map<Long, Commit> commits = history.commits(head, from, to);
+      oldest = commits.get(head.oldest());
+      for (Commit commit : commits.values()) {
         commit.freed().forEach(this::free);
         pages.addAll(commit.freedPages());
       }
@@ -68,7 +72,7 @@ final class Sweep {
         }
       }
     }
-    freePacks();
+    freePacks(oldest);
     backend.deleteAll(doomed);
     backend.sync();
     if (!pages.isEmpty()) {
@@ -95,11 +99,13 @@ final class Sweep {
   /**
    * An epoch has only its own nodes and its parent's, so the oldest speaks for all that are kept.
    */
-  private void freePacks() {
+  private void freePacks(@Nullable Commit record) {
     if (packs.isEmpty()) {
       return;
     }
-    Tree oldest = new Tree(history, head.oldest(), history.commit(head, head.oldest()));
+    Tree oldest =
+        new Tree(
+            history, head.oldest(), record != null ? record : history.commit(head, head.oldest()));
     for (List<String> some : Iterables.partition(packs.keySet(), 32)) {
       Map<String, byte[]> values = backend.getAll(some);
       Set<String> unused = ConcurrentHashMap.newKeySet();

@@ -40,6 +40,9 @@ final class TreeChunks implements ChunkStore, Amendments {
   /** How often chunks have lately been read in part. */
   private final Map<Blob, Integer> visits = new ConcurrentHashMap<>();
 
+  /** Edits that came with their chunk, until they are asked for. */
+  private final Map<Value, byte[]> early = new ConcurrentHashMap<>();
+
   /** Opens the chunks, whose size is given if they have no filters, and is otherwise 0. */
   TreeChunks(Tree tree, byte[] prefix, long plainBytes) {
     this.tree = tree;
@@ -89,13 +92,30 @@ final class TreeChunks implements ChunkStore, Amendments {
 
   @Override
   public @Nullable EncodedChunk read(long[] chunk, IntFunction<ByteBuffer> buffers) {
-    byte[] value = tree.get(keyOf(chunk));
+    byte[] value = requests() > 0 ? getWithEdits(keyOf(chunk)) : tree.get(keyOf(chunk));
     if (value == null) {
       return null;
     }
     int length = value.length - MASK_BYTES;
     return new EncodedChunk(
         ByteBuffer.wrap(value, 0, length), ByteBuffer.wrap(value).getInt(length));
+  }
+
+  /** Edits that have keys of their own are wanted next, and would take another round trip. */
+  private byte @Nullable [] getWithEdits(byte[] key) {
+    List<Tree.Entry> entries = entriesOf(key);
+    entries.removeIf(
+        entry ->
+            suffixOf(entry) != 0
+                && !(suffixOf(entry) == EDIT_SUFFIX && entry.value instanceof Blob));
+    if (entries.size() < 2) {
+      return entries.isEmpty() ? null : tree.bytesOf(entries.get(0).value);
+    }
+    List<byte[]> values = tree.bytesOf(entries);
+    for (int i = 1; i < values.size(); i++) {
+      early.put(entries.get(i).value, values.get(i));
+    }
+    return values.get(0);
   }
 
   @Override
@@ -200,6 +220,11 @@ final class TreeChunks implements ChunkStore, Amendments {
   @Override
   public List<byte[]> edits(long[] chunk) {
     List<Tree.Entry> edits = editsOf(keyOf(chunk));
+    edits.replaceAll(
+        edit -> {
+          byte[] bytes = early.remove(edit.value);
+          return bytes == null ? edit : new Tree.Entry(edit.key, new Value.Inline(bytes));
+        });
     return edits.isEmpty() ? List.of() : tree.bytesOf(edits);
   }
 

@@ -65,16 +65,27 @@ final class TreeDraft extends Tree {
 
   @Override
   synchronized void prefetch(List<byte[]> wanted) {
+    if (wanted.size() == 1) {
+      approach(wanted.get(0));
+    }
     super.prefetch(wanted);
   }
 
   @Override
   synchronized @Nullable Value find(byte[] key) {
+    approach(key);
     return super.find(key);
+  }
+
+  private void approach(byte[] key) {
+    if (packing && history.backend.gainsByBatches()) {
+      new ObjectLeaves(this).approach(key);
+    }
   }
 
   @Override
   synchronized byte @Nullable [] collect(byte[] prefix, byte[] from, List<Entry> entries) {
+    approach(from);
     return super.collect(prefix, from, entries);
   }
 
@@ -104,6 +115,7 @@ final class TreeDraft extends Tree {
     unstored += value == null ? 0 : TreeNode.weigh(key, value);
     share.hold(unstored);
     if (unstored > Math.min(MAX_UNSTORED, share.limit() / 2)) {
+      keys.carryNothing(); // A sweep looks in the store for a pack that its own epoch has freed.
       storeNodes();
     }
   }
@@ -204,6 +216,7 @@ final class TreeDraft extends Tree {
     }
     freed.add(blob);
     if (freed.size() == PAGE_ENTRIES) {
+      keys.carryNothing(); // A sweep takes a page that is not in the store for swept.
       freedPages.add(
           keys.store(Blob.writeList(freed, ByteBuffer.allocate(Blob.listBytes(freed))).array()));
       freed.clear();

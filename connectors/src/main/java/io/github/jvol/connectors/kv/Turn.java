@@ -21,9 +21,9 @@ interface Turn extends AutoCloseable {
    */
   void change(UnaryOperator<HeadRecord> change);
 
-  /** Does the same for a change whose loss would only have work done again. */
-  default void changeLightly(UnaryOperator<HeadRecord> change) {
-    change(change);
+  /** Notes how far a sweep has come. If that is lost, work is only done again. */
+  default void noteSwept(long epoch) {
+    change(head -> head.sweptTo(epoch));
   }
 
   /** Hears that a draft has left no key that its epoch does not use. */

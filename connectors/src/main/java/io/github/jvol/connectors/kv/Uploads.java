@@ -42,6 +42,7 @@ final class Uploads {
     int limit = backend.changesInFlight();
     if (limit == 1) {
       backend.put(key, value);
+      unsent.remove(key);
       return;
     }
     long room = Math.min(MAX_BYTES, share.limit() / 2);

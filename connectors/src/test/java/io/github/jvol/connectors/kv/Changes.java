@@ -13,13 +13,27 @@ import java.util.function.Consumer;
 @SuppressWarnings("ImmutableEnumChecker") // Nothing changes its fields.
 enum Changes {
   COMMIT(on(store -> Versions.commit(store, 4)), 0, 1, 2, 3, 4),
+  /** The head cannot carry it. */
+  LARGE_COMMIT(
+      on(
+          store -> {
+            try (StoreTransaction tx = store.begin()) {
+              Versions.writeMuch(tx, 4);
+              tx.commit();
+            }
+          }),
+      0,
+      1,
+      2,
+      3,
+      4),
   RESTORE(
       on(store -> store.versions().orElseThrow().restore(1, CommitNote.of("back"))), 0, 1, 2, 3, 1),
   ABORT(
       on(
           store -> {
             try (StoreTransaction tx = store.begin()) {
-              Versions.write(tx, 4);
+              Versions.writeMuch(tx, 4);
             }
           }),
       0,

@@ -108,24 +108,25 @@ class OptimisticTest {
       collect(server);
       assertEquals(found, Changes.found(server.conditional()), where);
       assertEquals(
-          (found.equals(change.after) ? clean : start).values.size(), keys(server, found), where);
+          keys(found.equals(change.after) ? clean : start).size(), keys(server).size(), where);
     }
   }
 
-  /** A writer that failed may have given the newest record its key, which the next would anyway. */
-  private static long keys(Server server, List<Integer> found) {
-    boolean atThree =
-        found.contains(3)
-            && found.indexOf(3) == found.size() - (found.contains(Changes.TAGGED) ? 2 : 1);
-    return server.values.keySet().stream()
-        .filter(key -> !atThree || !key.endsWith("-3-commit"))
-        .count();
+  /** A writer that failed may have put what the head carries, which the next would anyway. */
+  private static Set<String> keys(Server server) {
+    HeadRecord head = HeadRecord.decode(server.values.get(HeadRecord.KEY));
+    HistoryKeys history = new HistoryKeys(null, head.history());
+    Set<String> keys = new HashSet<>(server.values.keySet());
+    keys.removeAll(history.carriedBy(head).keySet());
+    keys.remove(history.commitKey(head.newest()));
+    return keys;
   }
 
   @ParameterizedTest
   @CsvSource({
-    "COMMIT,false",
     "COMMIT,true",
+    "LARGE_COMMIT,false",
+    "LARGE_COMMIT,true",
     "RESTORE,true",
     "REPLACE,false",
     "REPLACE,true",
@@ -174,7 +175,7 @@ class OptimisticTest {
       Server server = start.copy();
       try (Store store = server.conditional().open(Server.REQUEST, true);
           StoreTransaction tx = store.begin()) {
-        Versions.write(tx, 4);
+        Versions.writeMuch(tx, 4);
         AtomicBoolean committed = new AtomicBoolean();
         Server.Client collector = server.conditional();
         var paused =
@@ -202,11 +203,11 @@ class OptimisticTest {
 
   @Test
   void unfinishedWorkIsCollectedOnlyWhenAllOfItIsOld() {
-    Set<String> used = Set.copyOf(start.values.keySet());
+    Set<String> used = keys(start);
     try (Store store = start.conditional().open(Server.REQUEST, true);
         Store created = start.conditional().create(Server.REQUEST, true);
         StoreTransaction tx = store.begin()) {
-      Versions.write(tx, 4);
+      Versions.writeMuch(tx, 4);
       Versions.commit(created, 7);
       Set<String> all = Set.copyOf(start.values.keySet());
       collect(start.conditional(), Duration.ofHours(1));
@@ -218,7 +219,7 @@ class OptimisticTest {
       assertTrue(start.values.size() > used.size() + 5);
       start.times.replaceAll((key, time) -> time.minusSeconds(7200));
       collect(start.conditional(), Duration.ofHours(1));
-      assertEquals(used, start.values.keySet());
+      assertEquals(used, keys(start));
       assertThrows(BusyException.class, created::publish);
       assertThrows(BusyException.class, tx::commit);
     }
@@ -281,6 +282,39 @@ class OptimisticTest {
   }
 
   @Test
+  void smallCommitPutsNothingOfItsOwnButTheHead() {
+    Server.Client writer = start.conditional();
+    assertNull(Changes.COMMIT.attempt(writer));
+    assertTrue(
+        writer.calls.stream().noneMatch(call -> call.key().contains("-4-")), "" + writer.calls);
+    assertEquals(Changes.COMMIT.after, Changes.found(start.conditional()));
+  }
+
+  /**
+   * The next commit may come before any call of a reader that holds an older head than its view.
+   */
+  @Test
+  void readerFindsWhatANewerHeadCarries() {
+    byte[] older = start.values.get(HeadRecord.KEY);
+    assertNull(Changes.COMMIT.attempt(start.conditional()));
+    for (int number = 0; number < 4; number++) {
+      Server server = start.copy();
+      Server.Client reader = server.conditional();
+      try (Store store = reader.open(Server.REQUEST, false)) {
+        StoreView view = store.latest();
+        byte[] newer = server.values.put(HeadRecord.KEY, older);
+        store.latest();
+        server.values.put(HeadRecord.KEY, newer);
+        reader.reset();
+        reader.pauseAt(
+            number,
+            () -> Changes.on(rival -> Versions.commit(rival, 5)).accept(server.conditional()));
+        assertEquals(4, Versions.read(view));
+      }
+    }
+  }
+
+  @Test
   void storeThatGainsAConditionalPutKeepsItsFiles() {
     Server server = new Server();
     Versions.create(server.locking(), false, 1, 2, 3);
@@ -331,6 +365,6 @@ class OptimisticTest {
             .accept(server.conditional());
       }
     }
-    assertEquals(2, server.values.size(), "the head and the pack of an empty root");
+    assertEquals(1, keys(server).size(), "the head, which carries an empty root");
   }
 }

@@ -56,6 +56,15 @@ final class Versions {
         tx.root(), DATA, new AttributeData(Shape.of(version), Elements.allocate(INT8, version)));
   }
 
+  /** Adds more than the head of a conditional store carries. */
+  static void writeMuch(StoreTransaction tx, int version) {
+    write(tx, version);
+    tx.putAttribute(
+        tx.root(),
+        Name.of("much"),
+        new AttributeData(Shape.of(140_000), Elements.allocate(INT8, 140_000)));
+  }
+
   static void commit(Store store, int version) {
     try (StoreTransaction tx = store.begin()) {
       write(tx, version);

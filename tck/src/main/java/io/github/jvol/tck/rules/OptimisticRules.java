@@ -96,7 +96,9 @@ public abstract class OptimisticRules extends Topic {
     Location file = fileOf(1);
     Transaction before = rival(file);
     Transaction after = rival(file);
-    Transaction winning = begin(edit(file));
+    // The winner has written as much, so that its work too lies in the store before it commits.
+    Transaction winning = rival(file);
+    winning.root().delete("other");
     Generations.advance(winning.root());
     before.abort();
     winning.commit();
