@@ -94,6 +94,7 @@ final class NativeStore implements Store {
     }
     if (optimistic != null) {
       optimistic.forget();
+      optimistic.checkNotReplaced();
     }
     return journal;
   }

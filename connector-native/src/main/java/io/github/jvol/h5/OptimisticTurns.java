@@ -46,6 +46,13 @@ final class OptimisticTurns {
     left = null;
   }
 
+  /** Reads follow the name, but a handle that can write stays with its file. */
+  void checkNotReplaced() {
+    if (!historyOf(reader).equals(history)) {
+      throw FileStorage.replaced();
+    }
+  }
+
   long retention() {
     Terms terms = left;
     if (terms != null) {
