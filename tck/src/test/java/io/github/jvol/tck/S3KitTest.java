@@ -2,15 +2,15 @@ package io.github.jvol.tck;
 
 import io.github.jvol.s3.testing.Minio;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.extension.ExtendWith;
 
 @Tag("interop")
-@ExtendWith(WithoutHeavyRules.class)
 class S3KitTest extends CompatibilityKit {
   @Override
   protected Subject subject(Path folder) {
     Minio minio = Minio.shared();
-    return Subject.at("s3://" + minio.newPrivateBucket() + "/kit?endpoint=" + minio.endpoint());
+    return Subject.at("s3://" + minio.newPrivateBucket() + "/kit?endpoint=" + minio.endpoint())
+        .withTimeout(Duration.ofMinutes(5));
   }
 }

@@ -1,5 +1,6 @@
 package io.github.jvol.s3.testing;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -66,7 +67,7 @@ public final class Minio implements AutoCloseable {
             throw new IllegalStateException("tests of S3 need " + name + "=" + value);
           }
         });
-    folder = Files.createTempDirectory("jvol-minio");
+    folder = Files.createTempDirectory(quickFolder(), "jvol-minio");
     try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
@@ -112,6 +113,14 @@ public final class Minio implements AutoCloseable {
         Thread.sleep(100);
       }
     }
+  }
+
+  /** MinIO syncs every object, which takes most of its time unless its folder is in memory. */
+  private static Path quickFolder() {
+    File memory = new File("/dev/shm");
+    return memory.canWrite() && memory.getUsableSpace() > 4L << 30
+        ? memory.toPath()
+        : Path.of(System.getProperty("java.io.tmpdir"));
   }
 
   public int port() {
