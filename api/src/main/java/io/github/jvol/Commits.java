@@ -4,6 +4,7 @@ import io.github.jvol.error.BusyException;
 import io.github.jvol.error.DeniedException;
 import io.github.jvol.error.InvalidException;
 import io.github.jvol.error.JvolException;
+import io.github.jvol.error.StorageException;
 import io.github.jvol.error.UnknownOutcomeException;
 import io.github.jvol.model.CommitNote;
 import io.github.jvol.model.Marks;
@@ -245,11 +246,19 @@ final class Commits {
           pruneBelow(oldestKept(keep, age, History.marks(open.store())));
         });
     try {
+      shorten();
+      return open.store().epochs().get(0).number();
+    } catch (StorageException e) {
+      throw new StorageException("the epochs are pruned, but then: " + e.reason(), e);
+    }
+  }
+
+  private void shorten() {
+    try {
       open.store().versions().ifPresent(versions -> change(versions::shorten));
     } catch (BusyException e) {
       file.log(Level.DEBUG, "the epochs are pruned, and the next prune will shorten the file", e);
     }
-    return open.store().epochs().get(0).number();
   }
 
   private long oldestKept(long keep, Duration age, Marks marks) {

@@ -92,7 +92,8 @@ class SpoiltRequestsTest {
         Change.edit("append", 8, file -> file.update(Samples::appendRow)),
         Change.edit("append in parts", 170, file -> file.update(Samples::appendRow)),
         Change.edit("tag", 1, file -> file.tag("first", 1)),
-        Change.edit("restore", 1, file -> file.restore(1)));
+        Change.edit("restore", 1, file -> file.restore(1)),
+        Change.edit("prune", 1, file -> file.prune(1)));
   }
 
   @ParameterizedTest
@@ -154,7 +155,7 @@ class SpoiltRequestsTest {
           allowed = Set.of(before, after);
           told = e.toString();
         } catch (StorageException e) {
-          allowed = Set.of(before);
+          allowed = Set.of(e.getMessage().contains("the epochs are pruned") ? after : before);
           told = e.toString();
         }
         if (spoilt.isEmpty()) {
