@@ -159,8 +159,13 @@ public final class Bucket {
 
   /** Removes an object, if there is one. */
   public void delete(String key) throws IOException {
+    delete(key, null);
+  }
+
+  /** Does the same, on condition of an ETag if one is given. Many servers ignore that. */
+  void delete(String key, @Nullable String etag) throws IOException {
     try {
-      call(s3 -> s3.deleteObject(delete -> delete.bucket(name).key(key)));
+      call(s3 -> s3.deleteObject(delete -> delete.bucket(name).key(key).ifMatch(etag)));
     } catch (NoSuchFileException e) {
       // Some servers say so.
     }

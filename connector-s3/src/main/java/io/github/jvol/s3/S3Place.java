@@ -1,5 +1,6 @@
 package io.github.jvol.s3;
 
+import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.spi.Content;
 import io.github.jvol.spi.Option;
 import io.github.jvol.spi.Place;
@@ -81,6 +82,18 @@ public final class S3Place implements Place, Place.Listing, Place.Writing, Place
   @Override
   public void delete(Request file) throws IOException {
     new Bucket(file).delete(S3Name.of(file).file());
+  }
+
+  @Override
+  public boolean delete(Request file, String version) throws IOException {
+    try {
+      new Bucket(file).delete(S3Name.of(file).file(), version);
+    } catch (Failures.Refused e) {
+      return false;
+    } catch (UnsupportedException e) {
+      delete(file); // The server has no conditional delete, and says so.
+    }
+    return true;
   }
 
   @Override

@@ -252,6 +252,28 @@ class ObjectCommitsTest {
     assertEquals(3, commit(direct, "third"));
   }
 
+  /** The proxy gives AWS's answer, since MinIO ignores the condition. */
+  @Test
+  void aDeleteNamesItsVersionSoThatALateOneIsRefused() {
+    Jvol.create(direct).close();
+    String etag = minio.client().headObject(head -> head.bucket(bucket).key("a.h5")).eTag();
+    proxy.answer(
+        request ->
+            request.line().startsWith("DELETE") && request.head().contains("If-Match: " + etag)
+                ? FaultyProxy.error(412, "PreconditionFailed", "No.")
+                : null);
+    assertThrows(BusyException.class, () -> Jvol.delete(proxied));
+    assertEquals(1, commit(direct, "next"));
+
+    proxy.answer(
+        request ->
+            request.line().startsWith("DELETE") && request.has("If-Match")
+                ? FaultyProxy.error(501, "NotImplemented", "No.")
+                : null);
+    Jvol.delete(proxied);
+    assertEquals(List.of(), minio.keys(bucket));
+  }
+
   @Test
   void aRepeatedDeleteSparesAFileThatHasBeenMadeMeanwhile() {
     Jvol.create(direct).close();

@@ -141,6 +141,17 @@ public interface Place {
 
     /** Removes a name's bytes, if it has any. */
     void delete(Request file) throws IOException;
+
+    /**
+     * Does the same, unless the place can tell in the same step that the name has another version.
+     * Then a request that stalls cannot remove a later file.
+     *
+     * @return false if it has, and nothing was removed
+     */
+    default boolean delete(Request file, String version) throws IOException {
+      delete(file);
+      return true;
+    }
   }
 
   /** The bytes from a start up to, but without, an end. */

@@ -78,7 +78,9 @@ public final class NewPlaceFile extends Overlay {
                 }
                 boolean before = inDoubt.getAndSet(file.place().isRemote());
                 try {
-                  writing.delete(file);
+                  if (!writing.delete(file, version)) {
+                    throw changed();
+                  }
                   return true;
                 } catch (AccessDeniedException | JvolException refused) {
                   inDoubt.set(before);
@@ -93,7 +95,7 @@ public final class NewPlaceFile extends Overlay {
     }
   }
 
-  /** A delete has no condition, so it is repeated only on the version that it was meant for. */
+  /** A place may ignore the version, so a delete is repeated only on the one it was meant for. */
   private static boolean isGone(Request file, String version) throws IOException {
     try (Content present = file.place().open(file, 0, 0)) {
       if (!present.version().equals(version)) {
@@ -103,6 +105,10 @@ public final class NewPlaceFile extends Overlay {
     } catch (NoSuchFileException e) {
       return true;
     }
+  }
+
+  private static BusyException changed() {
+    return new BusyException("another writer has changed the file meanwhile");
   }
 
   private AlreadyExistsException taken() {
@@ -126,7 +132,7 @@ public final class NewPlaceFile extends Overlay {
         throw taken();
       }
     } else if (!(original != null ? replace(original) : replaceAny())) {
-      throw new BusyException("another writer has changed the file meanwhile");
+      throw changed();
     }
   }
 
