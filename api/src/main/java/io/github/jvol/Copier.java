@@ -21,19 +21,14 @@ import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.type.Datatype;
 import io.github.jvol.type.ReferenceType;
 import io.github.jvol.type.SequenceType;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,34 +39,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class Copier {
 
-  private static final int FEW_ATTRIBUTES = 32;
-
   private final Node source;
   private final Scope target;
   private final CopyOptions options;
-  private final ProgressMeter meter;
   private final boolean sameFile;
+  private final CopySurvey survey;
+  private final Map<Token, CopyItem> items;
   private final ScaleCopy scales;
-  private final Map<Token, Node> objects = new LinkedHashMap<>();
-  private final Map<Token, List<NamedLink>> links = new HashMap<>();
-  private final Map<Token, DatasetCopy> datasets = new HashMap<>();
   private final Map<Token, Handle> copies = new HashMap<>();
 
   /** Objects that a dataset needed before their turn, and the links that hold them till then. */
   private final Map<Token, Place> parked = new HashMap<>();
 
-  private final Set<Token> started = new HashSet<>();
-  private final Set<Token> described = new HashSet<>();
-
-  /** The attributes that can be copied, of the objects where some might not. */
-  private final Map<Token, List<Name>> surveyedAttributes = new HashMap<>();
-
-  private final CopyRefusals refusals;
-  private final ScalesToNames toNames;
-  private final NamesToScales toScales;
-  private final CopyLosses losses;
-  private final DetailsCopy details;
-  private final VirtualCopy virtual;
+  private final UnaryOperator<Elements> translation = elements -> translate(elements, unused -> {});
   private long lostReferences;
 
   /** Where the source's copy is made. */
@@ -81,110 +61,15 @@ final class Copier {
     this.source = source;
     this.target = target;
     this.options = options;
-    meter = new ProgressMeter(options.progress());
     sameFile = target.sharesTokensWith(Handle.of(source).scope);
-    scales = new ScaleCopy(source, target, objects.keySet(), sameFile);
-    toNames = new ScalesToNames(Handle.of(source).scope, target);
-    toScales = new NamesToScales(Handle.of(source).scope, target);
-    refusals = new CopyRefusals(target);
-    losses = new CopyLosses(options);
-    details = new DetailsCopy(source, target, options, losses);
-    virtual = new VirtualCopy(source, sameFile);
-    survey();
+    survey = new CopySurvey(source, target, options, sameFile);
+    items = survey.items;
+    scales = new ScaleCopy(source, target, items.keySet(), sameFile);
+    survey.run();
   }
 
-  /** Lists the source, and refuses what the target cannot hold before anything is changed. */
-  private void survey() {
-    Deque<Node> waiting = new ArrayDeque<>(List.of(source));
-    objects.put(source.token(), source);
-    PathBudget budget = new PathBudget();
-    while (!waiting.isEmpty()) {
-      Node node = waiting.remove();
-      budget.charge(node);
-      if (!refusals.passes(node::path, () -> survey(node, waiting)) && options.skipsUnsupported()) {
-        objects.remove(node.token());
-        datasets.remove(node.token());
-        continue;
-      }
-      details.survey(node);
-      if (!target.takesAnyAttribute() || options.skipsUnsupported()) {
-        surveyAttributes(node);
-      }
-    }
-    if (!options.skipsUnsupported() || !objects.containsKey(source.token())) {
-      refusals.raise();
-    }
-    details.surveyUserBlock();
-    losses.check();
-  }
-
-  private void surveyAttributes(Node node) {
-    Attributes attributes = node.attributes();
-    List<Name> names = new ArrayList<>();
-    refusals.passes(node::path, () -> names.addAll(attributes.storedNames(attributes.ownOrder())));
-    List<Name> taken = new ArrayList<>();
-    for (Name name : names) {
-      Runnable check =
-          () -> {
-            AttributeData data = toNames.attribute(node, name, attributes.get(name).data());
-            if (data != null) {
-              target.requireAttribute(name, data.values().type(), data.shape());
-            }
-          };
-      if (refusals.passes(() -> node.path() + "@" + name, check)) {
-        taken.add(name);
-      }
-    }
-    surveyedAttributes.put(node.token(), taken);
-  }
-
-  private void survey(Node node, Deque<Node> waiting) {
-    if (node instanceof Dataset dataset) {
-      DatasetCopy copy = new DatasetCopy(dataset, target, options);
-      datasets.put(dataset.token(), copy);
-      copy.survey(losses);
-      if (copy.isVirtual()) {
-        virtual.moved(dataset, destination);
-      }
-      toScales.survey(dataset);
-      meter.expect(dataset);
-    } else if (node instanceof NamedType named) {
-      target.require(Capability.NAMED_TYPES);
-      target.require(named.type());
-    } else if (node instanceof Group group) {
-      List<NamedLink> own = new ArrayList<>();
-      for (NamedLink link : group.links(group.ownOrder())) {
-        Supplier<String> path = () -> Names.join(group.path(), link.name());
-        Name name = toNames.name(link.name());
-        // Unless it is left out, what lies below a refused name belongs in the list too.
-        if ((refusals.passes(path, () -> checkName(name, path)) || !options.skipsUnsupported())
-            && refusals.passes(path, () -> survey(group, link, waiting))) {
-          own.add(new NamedLink(name, link.link()));
-        }
-      }
-      links.put(group.token(), own);
-    }
-  }
-
-  private void checkName(Name name, Supplier<String> path) {
-    if (!target.takesAnyAttribute()) {
-      target.limits().checkLinkName(name);
-      target.limits().checkPath(path.get().substring(source.path().length() - 1));
-    }
-  }
-
-  private void survey(Group group, NamedLink link, Deque<Node> waiting) {
-    if (!(link.link() instanceof Link.Hard hard)) {
-      Links.checked(target, link.link());
-    } else if (objects.containsKey(hard.target())) {
-      target.require(Capability.HARD_LINKS);
-    } else {
-      Node child = PathResolver.follow(group.handle, link.name(), hard);
-      if (!toNames.absorbs(child)) {
-        objects.put(hard.target(), child);
-        waiting.add(child);
-      }
-    }
+  private CopyItem top() {
+    return Objects.requireNonNull(items.get(source.token()));
   }
 
   Node copyTo(Handle group, String path) {
@@ -199,7 +84,7 @@ final class Copier {
             .change(
                 place.path(),
                 transaction -> {
-                  Handle made = create(transaction, source, place);
+                  Handle made = create(transaction, top(), place);
                   fill(transaction, false);
                   return made;
                 });
@@ -209,7 +94,7 @@ final class Copier {
   void copyInto(Group group) {
     List<NamedLink> present = group.links(Order.NAME);
     Set<Name> taken = present.stream().map(NamedLink::name).collect(Collectors.toSet());
-    for (NamedLink link : links.getOrDefault(source.token(), List.of())) {
+    for (NamedLink link : top().links) {
       if (taken.contains(link.name())) {
         throw target.locate(
             new AlreadyExistsException("the name is taken"), Names.join(group.path(), link.name()));
@@ -218,51 +103,53 @@ final class Copier {
     boolean empty = present.isEmpty() && group.attributes().names().isEmpty();
     destination = group.path();
     if (!empty) {
-      details.merge();
+      survey.details.merge(top());
     }
     group.handle.apply(
         transaction -> {
           copies.put(source.token(), group.handle);
           if (empty) {
             scales.intoEmpty(group);
-            track(transaction, source, group.token());
+            track(transaction, top(), group.token());
           }
           fill(transaction, empty && group.token().equals(target.root().token()));
         });
   }
 
   private void fill(StoreTransaction transaction, boolean wholeFile) {
-    toScales.intoWholeFile(wholeFile);
+    survey.toScales.intoWholeFile(wholeFile);
     // The survey went breadth first, so each group has been made before its own turn.
-    for (Node node : objects.values()) {
-      for (NamedLink link : links.getOrDefault(node.token(), List.of())) {
-        link(transaction, new Place(copyOf(node.token()), link.name(), null), link.link());
+    for (CopyItem item : items.values()) {
+      for (NamedLink link : item.links) {
+        link(transaction, new Place(copyOf(item.node.token()), link.name(), null), link.link());
       }
     }
-    for (Node node : objects.values()) {
-      Handle copy = copyOf(node.token());
-      boolean early = described.contains(node.token());
+    for (CopyItem item : items.values()) {
+      Handle copy = copyOf(item.node.token());
+      boolean early = item.described;
       if (!early) {
-        attributeNames(node)
-            .forEach(name -> copyAttribute(node, copy, name, node.attributes().get(name).data()));
-        details.put(node, copy, this::translate);
+        describe(item, copy);
       }
-      DatasetCopy data = datasets.get(node.token());
+      DatasetCopy data = item.data;
       if (data != null) {
         if (!early || !data.isTiny()) {
-          data.copyValues(new Dataset(copy), this::translate, meter);
+          data.copyValues(new Dataset(copy), translation, survey.meter);
         }
-        toNames.finish((Dataset) node, new Dataset(copy), losses);
+        survey.toNames.finish((Dataset) item.node, new Dataset(copy), survey.losses);
       }
     }
-    scales.finish(objects, copies);
-    toScales.finish(copies);
-    datasets.forEach((token, data) -> data.inspect(new Dataset(copyOf(token)), losses));
-    if (lostReferences > 0 && options.isExact()) {
-      losses.note(lostReferences + " references to objects that no link leads to", source);
+    scales.finish(items.values(), copies);
+    survey.toScales.finish(copies);
+    for (CopyItem item : items.values()) {
+      if (item.data != null) {
+        item.data.inspect(new Dataset(copyOf(item.node.token())), survey.losses);
+      }
     }
-    refusals.warn();
-    losses.report(target.file);
+    if (lostReferences > 0 && options.isExact()) {
+      survey.losses.note(lostReferences + " references to objects that no link leads to", source);
+    }
+    survey.refusals.warn();
+    survey.losses.report(target.file);
     if (lostReferences > 0) {
       target.file.log(
           System.Logger.Level.WARNING,
@@ -286,9 +173,11 @@ final class Copier {
       transaction.moveLink(holder.group().token, holder.name(), group, place.name());
     } else if (copies.containsKey(hard.target())) {
       transaction.addLink(group, place.name(), new Link.Hard(copyOf(hard.target()).token));
-    } else if (objects.containsKey(hard.target())) {
-      Node node = objects.get(hard.target());
-      fillEarly(node, create(transaction, node, place));
+    } else {
+      CopyItem item = items.get(hard.target());
+      if (item != null) {
+        fillEarly(item, create(transaction, item, place));
+      }
     }
   }
 
@@ -296,38 +185,45 @@ final class Copier {
    * Fills a dataset that refers to nothing while the target still has it in memory. Large values
    * wait, so that the copy's metadata stays together.
    */
-  private void fillEarly(Node node, Handle copy) {
-    DatasetCopy data = datasets.get(node.token());
-    if (data == null || !scales.isExact() || hasReferences(((Dataset) node).type())) {
+  private void fillEarly(CopyItem item, Handle copy) {
+    DatasetCopy data = item.data;
+    if (data == null || !scales.isExact() || hasReferences(((Dataset) item.node).info().type())) {
       return;
     }
-    List<Name> names = attributeNames(node);
-    Map<Name, AttributeData> attributes = new LinkedHashMap<>();
-    for (Name name : names) {
-      AttributeData value =
-          names.size() > FEW_ATTRIBUTES ? null : node.attributes().get(name).data();
-      if (value == null
-          || value.namedType() != null
-          || hasReferences(value.values().type())
-          || value.shape().count() > DatasetCopy.TINY_BYTES) {
-        return;
+    if (item.lightAttributes == null) {
+      item.lightAttributes = CopySurvey.lightAttributes(item);
+    }
+    if (item.lightAttributes != null) {
+      describe(item, copy);
+      if (data.isTiny()) {
+        data.copyValues(new Dataset(copy), translation, survey.meter);
       }
-      attributes.put(name, value);
     }
-    attributes.forEach((name, value) -> copyAttribute(node, copy, name, value));
-    details.put(node, copy, this::translate);
-    if (data.isTiny()) {
-      data.copyValues(new Dataset(copy), this::translate, meter);
-    }
-    described.add(node.token());
   }
 
-  private static boolean hasReferences(Datatype type) {
+  private void describe(CopyItem item, Handle copy) {
+    if (item.lightAttributes != null) {
+      for (CopyItem.NamedValue each : item.lightAttributes) {
+        copyAttribute(item.node, copy, each.name(), each.data());
+      }
+      item.lightAttributes = null;
+    } else {
+      for (Name name : item.attributeNames()) {
+        copyAttribute(item.node, copy, name, item.node.attributes().get(name).data());
+      }
+    }
+    DetailsCopy.put(item, copy, translation);
+    item.described = true;
+  }
+
+  static boolean hasReferences(Datatype type) {
     return !type.isPlain() && type.contains(ReferenceType.class::isInstance);
   }
 
-  private Handle create(StoreTransaction transaction, Node node, Place place) {
-    started.add(node.token());
+  private Handle create(StoreTransaction transaction, CopyItem item, Place place) {
+    item.started = true;
+    Node node = item.node;
+    String path = place.path();
     Token parent = place.group().token;
     Token token;
     if (node instanceof Dataset dataset) {
@@ -336,17 +232,18 @@ final class Copier {
       if (type != null) {
         needed.accept(type);
       }
-      DatasetCopy data = Objects.requireNonNull(datasets.get(node.token()));
+      DatasetCopy data = Objects.requireNonNull(item.data);
       DatasetInfo info =
-          toScales.dataset(
+          survey.toScales.dataset(
               node,
-              data.info(fill -> translate(fill, needed), namedType(node, type, dataset.type())),
-              losses);
+              data.info(
+                  fill -> translate(fill, needed), namedType(node, type, dataset.info().type())),
+              survey.losses);
       List<VirtualMapping> mappings =
-          data.isVirtual() ? virtual.moved(dataset, destination) : List.of();
+          data.isVirtual() ? survey.virtual.moved(dataset, destination) : List.of();
       token =
           target.change(
-              place.path(),
+              path,
               same ->
                   data.isVirtual()
                       ? same.createVirtual(parent, place.name(), info, mappings)
@@ -356,48 +253,42 @@ final class Copier {
     } else {
       token = transaction.createGroup(parent, place.name());
     }
-    track(transaction, node, token);
-    Handle copy = new Handle(target, token, place.path());
-    toScales.made(copy, place);
+    track(transaction, item, token);
+    Handle copy = new Handle(target, token, path);
+    survey.toScales.made(copy, place);
     copies.put(node.token(), copy);
     return copy;
   }
 
   /** Copies an object before its turn, unless that has begun. */
   private void park(StoreTransaction transaction, Token object, Handle group) {
-    Node node = objects.get(object);
-    if (node != null && !copies.containsKey(object) && !started.contains(object)) {
+    CopyItem item = items.get(object);
+    if (item != null && !copies.containsKey(object) && !item.started) {
       Place holder =
           new Place(group, Name.of("x" + UUID.randomUUID().toString().replace("-", "")), null);
-      create(transaction, node, holder);
+      create(transaction, item, holder);
       parked.put(object, holder);
     }
   }
 
-  private void track(StoreTransaction transaction, Node node, Token copy) {
-    Tracking tracking = toScales.tracking(node, scales.tracking(node));
+  private void track(StoreTransaction transaction, CopyItem item, Token copy) {
+    Tracking tracking = survey.toScales.tracking(item.node, scales.tracking(item));
     if (!tracking.equals(Tracking.NONE) && target.can(Capability.CREATION_ORDER)) {
       transaction.track(copy, tracking);
     }
   }
 
-  private List<Name> attributeNames(Node node) {
-    Attributes attributes = node.attributes();
-    List<Name> surveyed = surveyedAttributes.get(node.token());
-    return surveyed != null ? surveyed : attributes.storedNames(attributes.ownOrder());
-  }
-
   private void copyAttribute(Node node, Handle copy, Name name, AttributeData original) {
-    AttributeData data = toNames.attribute(node, name, original);
+    AttributeData data = survey.toNames.attribute(node, name, original);
     data = data == null ? null : scales.attribute(node, name, data);
-    if (data == null || toScales.absorbs(node, name)) {
+    if (data == null || survey.toScales.absorbs(node, name)) {
       return;
     }
     Datatype type = data.values().type();
     AttributeData translated =
         new AttributeData(
-            toScales.attributeShape(node, data.shape(), losses),
-            translate(data.values()),
+            survey.toScales.attributeShape(node, data.shape(), survey.losses),
+            translation.apply(data.values()),
             namedType(node, data.namedType(), type));
     copy.apply(transaction -> transaction.putAttribute(copy.token, name, translated));
   }
@@ -406,7 +297,7 @@ final class Copier {
   private @Nullable Token namedType(Node user, @Nullable Token original, Datatype type) {
     Token usable = usable(original, type);
     if (original != null && usable == null) {
-      losses.note("the sharing of a named type that no copied link leads to", user);
+      survey.losses.note("the sharing of a named type that no copied link leads to", user);
     }
     return usable;
   }
@@ -430,10 +321,6 @@ final class Copier {
   }
 
   /** Returns the elements with their references pointing at the copies. */
-  private Elements translate(Elements elements) {
-    return translate(elements, target -> {});
-  }
-
   private Elements translate(Elements elements, Consumer<Token> needed) {
     if (!hasReferences(elements.type())) {
       return elements;
@@ -462,7 +349,7 @@ final class Copier {
     if (copy != null) {
       return reference.withTarget(copy.token);
     }
-    if (objects.containsKey(reference.target())) {
+    if (items.containsKey(reference.target())) {
       throw new UnsupportedException(
           "a fill value refers, through others or directly, to its own dataset");
     }

@@ -57,7 +57,12 @@ public final class Dataset extends Values implements Node {
   }
 
   private DatasetInfo checkedInfo() {
-    return guarded(this::info);
+    DatasetInfo known = frozen;
+    if (known == null) {
+      return info();
+    }
+    handle.read(view -> true);
+    return known;
   }
 
   @Override

@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,13 +64,19 @@ final class DatasetCopy {
 
   private final boolean replacesFilter;
 
+  /** All values of a tiny dataset, if they have been read ahead. */
+  private @Nullable Elements kept;
+
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
     this.options = options;
     this.source = source;
     from = source.info();
     target.require(from.type(), from.shape());
     Filters installed = target.file.target().request().filters();
-    decodable = from.filters().stream().allMatch(step -> installed.find(step.id()).isPresent());
+    boolean filtered = !from.filters().isEmpty();
+    decodable =
+        !filtered
+            || from.filters().stream().allMatch(step -> installed.find(step.id()).isPresent());
     List<FilterSpec> wanted = options.filters();
     boolean mapped = from.layout() == Layout.VIRTUAL && options.keepsVirtual();
     if (mapped) {
@@ -83,7 +88,7 @@ final class DatasetCopy {
       wanted = from.filters();
     } else if (wanted == null) {
       wanted =
-          decodable
+          filtered && decodable
               ? storable(keptFilters(installed, options, target), installed, target)
               : from.filters();
     }
@@ -102,11 +107,13 @@ final class DatasetCopy {
     refilters = recodable && !wanted.isEmpty() && wanted.stream().allMatch(FilterSpec::isLossless);
     if (!wanted.isEmpty()) {
       target.require(Capability.FILTERS);
+      wanted.forEach(target.limits()::checkFilter);
     }
-    wanted.forEach(target.limits()::checkFilter);
     masks = target.allows(limits -> limits.checkSkippedFilters(1));
     replacesFilter =
-        options.filters() == null && !from.filters().stream().allMatch(step -> takes(target, step));
+        filtered
+            && options.filters() == null
+            && !from.filters().stream().allMatch(step -> takes(target, step));
     if (options.isExact() && !encoded) {
       wanted.forEach(step -> FilterChoice.checkEncoder(installed, step));
     }
@@ -235,6 +242,9 @@ final class DatasetCopy {
   void copyValues(Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
     if (encoded) {
       batches(source.storedChunks()).forEachOrdered(batch -> copyEncoded(batch, target, meter));
+    } else if (kept != null) {
+      target.store(Region.all(from.shape()), kept);
+      kept = null;
     } else if (isTiny()) {
       if (hasValues()) {
         copyBlock(Region.all(from.shape()), target, translation, meter);
@@ -252,6 +262,16 @@ final class DatasetCopy {
     }
     checkSources(); // One may have gone since the survey.
     meter.finish(source);
+  }
+
+  /** Reads a tiny dataset's values for {@link #copyValues}, and returns the bytes that it keeps. */
+  long readAhead() {
+    if (!isTiny() || !hasValues()) {
+      return 0;
+    }
+    kept = Elements.allocate(from.type(), from.shape().count());
+    source.transfer(Region.all(from.shape()), kept);
+    return kept.bytes().capacity();
   }
 
   /** Tells whether the values are a few bytes in one place. */
@@ -279,21 +299,19 @@ final class DatasetCopy {
   }
 
   private void copyEncoded(List<long[]> batch, Dataset target, ProgressMeter meter) {
-    Region region = union(batch).within(from.shape());
     if (decodable && !filters.isEmpty() && options.checksChunks()) {
       // Decoding costs little beside encoding, and keeps a damaged chunk out of the copy.
-      source.transfer(region, (index, elements, first, step, count) -> {});
+      source.transfer(
+          union(batch).within(from.shape()), (index, elements, first, step, count) -> {});
     }
     Shape own = Objects.requireNonNull(from.chunk());
     for (long[] position : batch) {
-      Supplier<Region> cell =
-          () -> Blocks.cell(from.shape(), own.dims(), position).within(from.shape());
-      if ((trimsEdges && cell.get().count() < own.count()) || !copyStored(position, own, target)) {
-        ElementBatch.of(source, cell.get())
-            .forEach(part -> target.store(part.region(), part.elements()));
+      Region cell = Blocks.cell(from.shape(), own.dims(), position).within(from.shape());
+      if ((trimsEdges && cell.count() < own.count()) || !copyStored(position, own, target)) {
+        ElementBatch.of(source, cell).forEach(part -> target.store(part.region(), part.elements()));
       }
+      meter.advance(cell.count() * from.type().size());
     }
-    meter.advance(region.count() * from.type().size());
   }
 
   /** Moves a chunk as it is stored, or returns false if it is to be encoded again. */

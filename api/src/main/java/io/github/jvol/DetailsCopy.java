@@ -5,15 +5,12 @@ import io.github.jvol.model.Detail;
 import io.github.jvol.model.Detail.Filling;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Layout;
-import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreView;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Takes along what objects have beside their content, or notes that it is lost. */
@@ -26,8 +23,6 @@ final class DetailsCopy {
   /** A stack that knows nothing of details passes them on, but may have changed their names. */
   private final boolean keeps;
 
-  private final Map<Token, List<Detail>> kept = new HashMap<>();
-
   DetailsCopy(Node source, Scope target, CopyOptions options, CopyLosses losses) {
     this.source = source;
     this.target = target;
@@ -36,8 +31,9 @@ final class DetailsCopy {
     keeps = target.can(Capability.DETAILS) && Handle.of(source).scope.can(Capability.DETAILS);
   }
 
-  void survey(Node node) {
-    if (!target.can(Capability.CREATION_ORDER) && !node.tracking().equals(Tracking.NONE)) {
+  void survey(CopyItem item) {
+    Node node = item.node;
+    if (!target.can(Capability.CREATION_ORDER) && !item.tracking.equals(Tracking.NONE)) {
       losses.note("creation order", node);
     }
     List<Detail> own = new ArrayList<>(2);
@@ -51,14 +47,12 @@ final class DetailsCopy {
         losses.note(noun(detail), node);
       }
     }
-    if (!own.isEmpty()) {
-      kept.put(node.token(), own);
-    }
+    item.details = List.copyOf(own);
   }
 
   private boolean becomesOrdinary(Node node) {
     return node instanceof Dataset dataset
-        && dataset.layout() == Layout.VIRTUAL
+        && dataset.info().layout() == Layout.VIRTUAL
         && !options.keepsVirtual();
   }
 
@@ -101,18 +95,18 @@ final class DetailsCopy {
   }
 
   /** Leaves out the source's own details, since its content joins a group that has other. */
-  void merge() {
-    for (Detail detail : kept.getOrDefault(source.token(), List.of())) {
+  void merge(CopyItem top) {
+    for (Detail detail : top.details) {
       if (!(detail instanceof Detail.Times)) {
         losses.note(noun(detail), source);
       }
     }
-    kept.remove(source.token());
+    top.details = List.of();
   }
 
   /** Gives a copy, which has its links and attributes, the details of its original. */
-  void put(Node node, Handle copy, UnaryOperator<Elements> translation) {
-    for (Detail detail : kept.getOrDefault(node.token(), List.of())) {
+  static void put(CopyItem item, Handle copy, UnaryOperator<Elements> translation) {
+    for (Detail detail : item.details) {
       Detail translated =
           detail instanceof Filling filling && filling.unused() != null
               ? new Filling(

@@ -63,28 +63,26 @@ final class Handle {
   }
 
   <T> T read(Function<StoreView, T> action) {
-    return scope.read(
-        label(),
-        view -> {
-          if (seenRemovals != scope.removals()) {
-            checkAlive(view);
-          }
-          return action.apply(view);
-        });
+    return scope.read(this, action);
   }
 
-  private void checkAlive(StoreView view) {
+  boolean mayBeDeleted() {
+    return seenRemovals != scope.removals();
+  }
+
+  boolean checkAlive(StoreView view) {
     try {
       view.object(token);
     } catch (NotFoundException e) {
       throw new NotFoundException("the object has been deleted", e);
     }
     seenRemovals = scope.removals();
+    return true;
   }
 
   /** Runs the checks and calls of one change to this object. */
   <T> T writing(Supplier<T> action) {
-    return scope.writing(label(), () -> read(view -> action.get()));
+    return scope.writing(this, action);
   }
 
   void edit(Runnable action) {

@@ -16,7 +16,18 @@ import org.jspecify.annotations.Nullable;
  * The epochs of one history that this process has open, through any handle, and so will not prune.
  */
 final class Pins {
-  private record Key(String alias, UUID history) {}
+  private record Key(String alias, UUID history) {
+    /** Written out, since the generated one is slow to link. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key && alias.equals(key.alias) && history.equals(key.history);
+    }
+
+    @Override
+    public int hashCode() {
+      return alias.hashCode() ^ history.hashCode();
+    }
+  }
 
   private static final Map<Key, Pins> ALL = new HashMap<>();
 

@@ -1,5 +1,6 @@
 package io.github.jvol;
 
+import io.github.jvol.model.DatasetInfo;
 import io.github.jvol.space.Shape;
 
 /** Counts the bytes of a piece of work for a {@link Progress}, dataset by dataset. */
@@ -14,9 +15,10 @@ final class ProgressMeter {
   }
 
   private static long bytesOf(Dataset dataset) {
-    Shape shape = dataset.shape();
+    DatasetInfo info = dataset.info();
+    Shape shape = info.shape();
     return shape.isCountable()
-        ? (long) Math.min(0x1p50, (double) shape.count() * dataset.type().size())
+        ? (long) Math.min(0x1p50, (double) shape.count() * info.type().size())
         : 0;
   }
 

@@ -11,6 +11,7 @@ import io.github.jvol.model.Token;
 import io.github.jvol.model.Tracking;
 import io.github.jvol.type.Datatype;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -78,8 +79,8 @@ final class ScaleCopy {
     return exact;
   }
 
-  Tracking tracking(Node node) {
-    return netcdf == null ? node.tracking() : netcdf.tracking(node);
+  Tracking tracking(CopyItem item) {
+    return netcdf == null ? item.tracking : netcdf.tracking(item.node);
   }
 
   /** Returns what to copy of an attribute, or null to leave it out. */
@@ -133,7 +134,7 @@ final class ScaleCopy {
   }
 
   /** Runs once everything has been copied. */
-  void finish(Map<Token, Node> objects, Map<Token, Handle> copies) {
+  void finish(Collection<CopyItem> items, Map<Token, Handle> copies) {
     Attachments lists = new Attachments(target);
     reachingOut.forEach(
         (dataset, axes) -> {
@@ -158,9 +159,9 @@ final class ScaleCopy {
       NetcdfUpkeep.reconsider(target.root().handle);
       return;
     }
-    for (Node node : objects.values()) {
-      if (node instanceof Dataset) {
-        netcdf.admit(new Dataset(Objects.requireNonNull(copies.get(node.token()))));
+    for (CopyItem item : items) {
+      if (item.node instanceof Dataset) {
+        netcdf.admit(new Dataset(Objects.requireNonNull(copies.get(item.node.token()))));
       }
     }
     types.forEach(netcdf::admit);

@@ -39,9 +39,12 @@ final class ScalesToNames {
 
   /** Returns what a member is called. A variable no longer has to make way for a dimension. */
   Name name(Name link) {
+    if (!netcdf) {
+      return link;
+    }
     String text = link.toString();
     String prefix = NetcdfMarks.NOT_COORDINATES;
-    return netcdf && text.startsWith(prefix) && !text.equals(prefix)
+    return text.startsWith(prefix) && !text.equals(prefix)
         ? Name.of(text.substring(prefix.length()))
         : link;
   }

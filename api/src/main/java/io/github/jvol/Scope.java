@@ -34,11 +34,21 @@ abstract class Scope {
   /** Reads through the connector, and adds the place to a failure. */
   abstract <T> T read(String path, Function<StoreView, T> action);
 
+  /** Does the same for an object, which must still exist. */
+  <T> T read(Handle object, Function<StoreView, T> action) {
+    return read(object.label(), action);
+  }
+
   /** Changes through the connector. The arguments have been checked, so a failure is final. */
   abstract <T> T change(String path, Function<StoreTransaction, T> action);
 
   /** Runs several calls with no other thread's change between them. */
   abstract <T> T writing(String path, Supplier<T> action);
+
+  /** Does the same for an object, which must still exist. */
+  <T> T writing(Handle object, Supplier<T> action) {
+    return writing(object.label(), action);
+  }
 
   /** Returns a number that grows whenever an object may have ceased to exist. */
   long removals() {

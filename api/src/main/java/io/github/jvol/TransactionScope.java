@@ -34,23 +34,51 @@ final class TransactionScope extends Scope {
     }
   }
 
+  // Each call of the API passes here several times, and until the JIT compiler has finished, a
+  // lambda that captures values costs more than the lines that these methods share.
+
   @Override
-  <T> T read(String path, Function<StoreView, T> action) {
-    return writing(path, () -> action.apply(transaction));
+  synchronized <T> T read(String path, Function<StoreView, T> action) {
+    try {
+      check();
+      return action.apply(transaction);
+    } catch (RuntimeException e) {
+      throw locate(e, path);
+    }
   }
 
   @Override
-  <T> T change(String path, Function<StoreTransaction, T> action) {
-    return writing(
-        path,
-        () -> {
-          try {
-            return action.apply(transaction);
-          } catch (RuntimeException | Error e) {
-            failure = e;
-            throw e;
-          }
-        });
+  synchronized <T> T read(Handle object, Function<StoreView, T> action) {
+    checkAlive(object);
+    return read(object.label(), action);
+  }
+
+  @Override
+  synchronized <T> T writing(Handle object, Supplier<T> action) {
+    checkAlive(object);
+    return writing(object.label(), action);
+  }
+
+  private void checkAlive(Handle object) {
+    if (object.mayBeDeleted()) {
+      read(object.label(), object::checkAlive);
+    }
+  }
+
+  @Override
+  synchronized <T> T change(String path, Function<StoreTransaction, T> action) {
+    boolean begun = false;
+    try {
+      check();
+      begun = true;
+      return action.apply(transaction);
+    } catch (RuntimeException e) {
+      failure = begun ? e : failure;
+      throw locate(e, path);
+    } catch (Error e) {
+      failure = e;
+      throw e;
+    }
   }
 
   @Override

@@ -28,12 +28,12 @@ public final class Name implements Comparable<Name> {
 
   /** Returns the name with these bytes. */
   public static Name of(byte[] bytes) {
-    return new Name(bytes.clone());
+    return new Name(Arrays.copyOf(bytes, bytes.length));
   }
 
   /** Returns a copy of the bytes. */
   public byte[] bytes() {
-    return bytes.clone();
+    return Arrays.copyOf(bytes, bytes.length);
   }
 
   /** Returns the number of bytes. */

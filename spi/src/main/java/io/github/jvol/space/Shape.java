@@ -42,8 +42,8 @@ public final class Shape {
     if (dims.length > MAX_RANK) {
       throw new InvalidException("a shape has at most 32 dimensions, not " + dims.length);
     }
-    long[] own = dims.clone();
-    long[] max = maxDims.clone();
+    long[] own = copy(dims);
+    long[] max = Arrays.equals(own, maxDims) ? own : copy(maxDims);
     if (max.length != own.length) {
       throw new InvalidException(
           "dimensions " + text(own) + " and maximum " + text(max) + " differ in rank");
@@ -74,7 +74,7 @@ public final class Shape {
 
   /** Returns a copy of the dimensions. */
   public long[] dims() {
-    return dims.clone();
+    return copy(dims);
   }
 
   /** Returns the maximum of one dimension, or {@link #UNLIMITED}. */
@@ -84,7 +84,7 @@ public final class Shape {
 
   /** Returns a copy of the maximum dimensions. */
   public long[] maxDims() {
-    return maxDims.clone();
+    return copy(maxDims);
   }
 
   /** Tells whether this is {@link #NULL}. */
@@ -149,6 +149,11 @@ public final class Shape {
       return isNull() ? "null" : "scalar";
     }
     return canGrow() ? text(dims) + " of at most " + text(maxDims) : text(dims);
+  }
+
+  /** Until the JIT compiler has finished, clone is a call into the JVM, and far slower. */
+  private static long[] copy(long[] dims) {
+    return Arrays.copyOf(dims, dims.length);
   }
 
   private static String text(long[] dims) {

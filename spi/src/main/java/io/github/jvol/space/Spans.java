@@ -51,6 +51,23 @@ final class Spans {
           ? start + position * stride
           : start + position / block * stride + position % block;
     }
+
+    /** Written out, since the generated one is slow to link. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Pattern pattern
+          && start == pattern.start
+          && stride == pattern.stride
+          && count == pattern.count
+          && block == pattern.block
+          && below.equals(pattern.below);
+    }
+
+    @Override
+    public int hashCode() {
+      return Long.hashCode(31 * (31 * (31 * start + stride) + count) + block) * 31
+          + below.hashCode();
+    }
   }
 
   final Pattern[] patterns;

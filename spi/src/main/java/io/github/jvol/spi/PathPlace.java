@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The local disk, or any other file system of Java's. */
 record PathPlace(FileSystem paths) implements Place, Place.Listing, Place.Writing {
@@ -146,5 +147,16 @@ record PathPlace(FileSystem paths) implements Place, Place.Listing, Place.Writin
   @Override
   public void delete(Request file) throws IOException {
     Files.deleteIfExists(pathOf(file));
+  }
+
+  /** Written out, since the generated one is slow to link. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof PathPlace place && paths.equals(place.paths);
+  }
+
+  @Override
+  public int hashCode() {
+    return paths.hashCode();
   }
 }

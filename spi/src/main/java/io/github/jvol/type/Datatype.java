@@ -50,8 +50,9 @@ public sealed interface Datatype
 
   /** Tells whether the bytes are the whole value: there is no slot anywhere in the type. */
   default boolean isPlain() {
-    for (Datatype part : parts()) {
-      if (!part.isPlain()) {
+    List<Datatype> parts = parts();
+    for (int i = 0; i < parts.size(); i++) {
+      if (!parts.get(i).isPlain()) {
         return false;
       }
     }

@@ -1,5 +1,7 @@
 package io.github.jvol.type;
 
+import org.jspecify.annotations.Nullable;
+
 /** A binary floating-point number of any layout. Positions count from the element's lowest bit. */
 public record FloatType(
     int size,
@@ -89,5 +91,27 @@ public record FloatType(
   public String toString() {
     String name = "float" + 8L * size + order.suffix();
     return isIeee() ? name : name + "(e" + exponentBits + "m" + mantissaBits + ")";
+  }
+
+  /** Written out, since the generated one is slow to link. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof FloatType type
+        && size == type.size
+        && order == type.order
+        && offset == type.offset
+        && precision == type.precision
+        && signAt == type.signAt
+        && exponentAt == type.exponentAt
+        && exponentBits == type.exponentBits
+        && mantissaAt == type.mantissaAt
+        && mantissaBits == type.mantissaBits
+        && bias == type.bias
+        && normalization == type.normalization;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * (31 * size + exponentBits) + order.ordinal();
   }
 }

@@ -1,5 +1,7 @@
 package io.github.jvol.type;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * An integer of any width.
  *
@@ -35,5 +37,21 @@ public record IntegerType(int size, Endian order, boolean signed, int offset, in
   @Override
   public String toString() {
     return Fields.describe(signed ? "int" : "uint", size, order, offset, precision);
+  }
+
+  /** Written out, since the generated one is slow to link. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof IntegerType type
+        && size == type.size
+        && order == type.order
+        && signed == type.signed
+        && offset == type.offset
+        && precision == type.precision;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * (31 * precision + order.ordinal()) + (signed ? 1 : 0);
   }
 }

@@ -36,6 +36,7 @@ final class ClassArchiveRun {
       Main.run(quiet, "stats", file);
       Main.run(quiet, "copy", file, copy);
       Main.run(quiet, "diff", file, copy);
+      Main.run(quiet, "copy", "--unchecked", file, copy + ".unchecked");
       Main.run(quiet, "epochs", file);
       for (String foreign : args) {
         Main.run(quiet, "ls", foreign);
@@ -49,7 +50,11 @@ final class ClassArchiveRun {
   private static void fill(Group root) {
     root.attributes().put("title", "text");
     root.createDataset("readings", List.of(new Reading(1, 2, "three")));
-    root.createDataset("field", DatasetSpec.of(Datatypes.FLOAT32, 600, 500).chunks(64, 500))
+    root.createDataset(
+            "field",
+            DatasetSpec.of(Datatypes.FLOAT32, 600, 500).chunks(64, 500).shuffle().deflate(1))
+        .write(new float[300_000]);
+    root.createDataset("plain", DatasetSpec.of(Datatypes.FLOAT32, 600, 500).chunks(64, 500))
         .write(new float[300_000]);
     root.createSoftLink("link", "readings");
     for (int i = 0; i < 10; i++) {

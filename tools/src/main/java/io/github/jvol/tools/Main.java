@@ -104,6 +104,10 @@ public final class Main extends Subcommand {
   /** Runs the command, and ends the JVM with its status. */
   @SuppressWarnings("SystemConsoleNull") // Only without the launcher; Java 17 has no better test.
   public static void main(String[] args) {
+    // Finding the connectors opens every jar, which another core can do meanwhile.
+    Thread opener = new Thread(() -> ClassLoader.getSystemResource("META-INF/absent"));
+    opener.setDaemon(true);
+    opener.start();
     System.setProperty("java.util.logging.config.class", LogLines.class.getName());
     // Nothing here takes these types, and loading their converters would slow every start.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");

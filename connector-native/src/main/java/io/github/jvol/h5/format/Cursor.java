@@ -290,6 +290,11 @@ public final class Cursor {
     return at(count).i32() == Checksum.of(bytes, start, count);
   }
 
+  /** Tells whether all the bytes are those of an array, wherever the position is. */
+  public boolean matches(byte[] others) {
+    return Arrays.equals(bytes, start, end, others, 0, others.length);
+  }
+
   /** Returns a copy of all the bytes, wherever the position is. */
   public byte[] toArray() {
     return Arrays.copyOfRange(bytes, start, end);

@@ -26,8 +26,8 @@ public final class DataspaceMessage {
     for (int d = 0; d < rank; d++) {
       dims[d] = in.length();
     }
-    long[] max = dims.clone();
-    for (int d = 0; d < rank && (flags & HAS_MAXIMUM) != 0; d++) {
+    long[] max = (flags & HAS_MAXIMUM) == 0 ? dims : new long[rank];
+    for (int d = 0; d < rank && max != dims; d++) {
       max[d] = in.unsignedOrAllOnes(in.sizes().lengths());
     }
     return in.valid(() -> Shape.of(dims, max));

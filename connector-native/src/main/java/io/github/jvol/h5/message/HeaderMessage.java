@@ -3,6 +3,7 @@ package io.github.jvol.h5.message;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.Output;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One message of an object, in its header or its dense storage, not yet interpreted.
@@ -51,6 +52,21 @@ public record HeaderMessage(int type, int flags, int creationOrder, Cursor body)
   @Override
   public Cursor body() {
     return body.at(0);
+  }
+
+  /** Cursors are equal only to themselves, so the data's tells most messages apart at once. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof HeaderMessage message
+        && body.equals(message.body)
+        && type == message.type
+        && flags == message.flags
+        && creationOrder == message.creationOrder;
+  }
+
+  @Override
+  public int hashCode() {
+    return body.hashCode();
   }
 
   /** Tells whether the data only says where the real message is. */

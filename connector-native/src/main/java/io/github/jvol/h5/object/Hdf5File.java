@@ -9,6 +9,7 @@ import io.github.jvol.h5.format.Image;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
+import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.h5.objectheader.ObjectHeader;
 import io.github.jvol.h5.sharedmessage.SharedMessageTable;
 import io.github.jvol.h5.superblock.CacheImage;
@@ -27,8 +28,11 @@ public final class Hdf5File {
   private final AddressSpace space;
   private final Superblock superblock;
   private final SuperblockExtension extension;
+  private final KnownTypes types;
 
-  private Hdf5File(AddressSpace space, Superblock superblock, SuperblockExtension extension) {
+  private Hdf5File(
+      AddressSpace space, Superblock superblock, SuperblockExtension extension, KnownTypes types) {
+    this.types = types;
     this.space = space;
     this.superblock = superblock;
     this.extension = extension;
@@ -57,7 +61,7 @@ public final class Hdf5File {
       Image restored = CacheImage.over(image, superblock.position(), space, cache.body());
       space = AddressSpace.cached(restored, superblock, filters);
     }
-    return new Hdf5File(space, superblock, extension);
+    return new Hdf5File(space, superblock, extension, new KnownTypes());
   }
 
   /** Two drivers spread the addresses over several files (specification II.B). */
@@ -79,7 +83,7 @@ public final class Hdf5File {
 
   /** Returns the same file as a transaction has it. Nothing that is read is kept. */
   public Hdf5File over(DraftSpace draft) {
-    return new Hdf5File(draft, superblock, extension);
+    return new Hdf5File(draft, superblock, extension, types);
   }
 
   /** Returns the file's bytes. */
@@ -116,6 +120,11 @@ public final class Hdf5File {
       found = header(((SharedMessage.InHeader) place).address()).require(message.type());
     }
     return found.body();
+  }
+
+  /** Reads a datatype message, from wherever it is shared. */
+  public StoredType type(HeaderMessage message) {
+    return types.read(body(message));
   }
 
   /** Reads the shared message table, which is empty in most files. */

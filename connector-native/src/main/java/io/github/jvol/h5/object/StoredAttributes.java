@@ -5,7 +5,6 @@ import io.github.jvol.h5.dense.DenseStorage;
 import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.message.AttributeMessage;
 import io.github.jvol.h5.message.DataspaceMessage;
-import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.DenseInfo;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
@@ -119,7 +118,7 @@ public final class StoredAttributes {
 
   /** Reads an attribute's type, shape and elements. */
   public static AttributeData read(Hdf5File file, AttributeMessage message) {
-    StoredType type = DatatypeMessage.read(file.body(message.datatype()));
+    StoredType type = file.type(message.datatype());
     Shape shape = DataspaceMessage.read(file.body(message.dataspace()));
     long count = shape.isCountable() ? shape.count() : Long.MAX_VALUE;
     return new AttributeData(

@@ -5,7 +5,6 @@ import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.format.LongMath;
 import io.github.jvol.h5.message.DataspaceMessage;
-import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.ExternalFilesMessage;
 import io.github.jvol.h5.message.FillValueMessage;
 import io.github.jvol.h5.message.FilterPipelineMessage;
@@ -42,7 +41,7 @@ public record StoredDataset(
   /** Reads the dataset with this header. */
   public static StoredDataset read(Hdf5File file, ObjectHeader header) {
     HeaderMessage typeMessage = header.require(MessageType.DATATYPE);
-    StoredType type = DatatypeMessage.read(file.body(typeMessage));
+    StoredType type = file.type(typeMessage);
     Shape shape = DataspaceMessage.read(file.body(header.require(MessageType.DATASPACE)));
     LayoutMessage layout = LayoutMessage.read(header.require(MessageType.LAYOUT).body());
     List<FilterSpec> filters = List.of();

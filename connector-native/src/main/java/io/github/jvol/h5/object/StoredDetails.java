@@ -6,7 +6,6 @@ import io.github.jvol.h5.element.ElementDecoder;
 import io.github.jvol.h5.format.Cursor;
 import io.github.jvol.h5.message.AttributeMessage;
 import io.github.jvol.h5.message.DataspaceMessage;
-import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.FillValueMessage;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.LinkMessage;
@@ -16,7 +15,6 @@ import io.github.jvol.model.Detail;
 import io.github.jvol.model.Detail.Filling;
 import io.github.jvol.model.Elements;
 import io.github.jvol.model.Name;
-import io.github.jvol.model.ObjectKind;
 import io.github.jvol.model.Text;
 import io.github.jvol.type.CompoundType;
 import io.github.jvol.type.Datatype;
@@ -31,6 +29,7 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers what an object's header says beside its content. */
 public final class StoredDetails {
@@ -38,8 +37,12 @@ public final class StoredDetails {
   private final ObjectHeader header;
   private final List<Detail> found = new ArrayList<>();
 
-  /** Starts with the header's own details; the caller adds those of its links and attributes. */
-  public StoredDetails(Hdf5File file, ObjectHeader header) {
+  /**
+   * Starts with the header's own details; the caller adds those of its links and attributes.
+   *
+   * @param dataset the header's messages, if it is a dataset's
+   */
+  public StoredDetails(Hdf5File file, ObjectHeader header, @Nullable StoredDataset dataset) {
     this.file = file;
     this.header = header;
     addTimes();
@@ -55,8 +58,8 @@ public final class StoredDetails {
         other("a header message of the unknown type " + message.type());
       }
     }
-    if (header.kind() == ObjectKind.DATASET) {
-      addFilling(StoredDataset.read(file, header));
+    if (dataset != null) {
+      addFilling(dataset);
     }
     if (header.address() == file.superblock().root() && file.extension().isPaged()) {
       other("paged aggregation");
@@ -156,16 +159,16 @@ public final class StoredDetails {
 
   /** A type's names are text, so one that was read as Latin-1 would be written as other bytes. */
   private void checkNames(HeaderMessage datatype) {
-    Cursor body = file.body(datatype);
-    String stored = new String(body.toArray(), ISO_8859_1);
-    if (DatatypeMessage.read(body)
-        .type()
-        .contains(
-            part ->
-                names(part)
-                    .filter(name -> name.chars().anyMatch(c -> c > 127))
-                    .anyMatch(
-                        name -> !stored.contains(new String(Text.encode(name), ISO_8859_1))))) {
+    Datatype type = file.type(datatype).type();
+    if (type.parts().isEmpty() && !(type instanceof OpaqueType || type instanceof EnumType)) {
+      return;
+    }
+    String stored = new String(file.body(datatype).toArray(), ISO_8859_1);
+    if (type.contains(
+        part ->
+            names(part)
+                .filter(name -> name.chars().anyMatch(c -> c > 127))
+                .anyMatch(name -> !stored.contains(new String(Text.encode(name), ISO_8859_1))))) {
       other("the Latin-1 bytes of a name in a datatype");
     }
   }

@@ -3,7 +3,6 @@ package io.github.jvol.h5.view;
 import io.github.jvol.error.CorruptException;
 import io.github.jvol.error.NotFoundException;
 import io.github.jvol.h5.format.Image;
-import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.LayoutMessage;
 import io.github.jvol.h5.message.LinkMessage;
 import io.github.jvol.h5.message.MessageType;
@@ -66,6 +65,8 @@ public final class NativeView extends ReaderBackedView {
   private static final class OpenObject {
     final long address;
     final ObjectHeader header;
+    volatile @Nullable ObjectInfo info;
+    volatile @Nullable StoredDataset stored;
     volatile @Nullable StoredLinks links;
     volatile @Nullable StoredAttributes attributes;
     volatile @Nullable DatasetReader dataset;
@@ -105,7 +106,7 @@ public final class NativeView extends ReaderBackedView {
       attributes(token).names().forEach(name -> readAttribute(token, name));
     } else if (step == Step.VALUES && kind == ObjectKind.DATASET) {
       // Opening a virtual dataset may open other files.
-      if (!(StoredDataset.read(file(), object.header).layout() instanceof LayoutMessage.Virtual)) {
+      if (!(stored(object).layout() instanceof LayoutMessage.Virtual)) {
         reader(token).expectValues();
       }
     }
@@ -207,10 +208,27 @@ public final class NativeView extends ReaderBackedView {
       }
       throw new NotFoundException(e.reason(), e);
     }
-    ObjectHeader header = open.header;
-    ObjectKind kind = header.kind();
-    boolean links = kind == ObjectKind.GROUP && links(open).tracksOrder();
-    return new ObjectInfo(kind, new Tracking(links, header.tracksAttributeOrder()));
+    return info(open);
+  }
+
+  private ObjectInfo info(OpenObject object) {
+    ObjectInfo info = object.info;
+    if (info == null) {
+      ObjectKind kind = object.header.kind();
+      boolean links = kind == ObjectKind.GROUP && links(object).tracksOrder();
+      info = new ObjectInfo(kind, new Tracking(links, object.header.tracksAttributeOrder()));
+      object.info = info;
+    }
+    return info;
+  }
+
+  private StoredDataset stored(OpenObject dataset) {
+    StoredDataset stored = dataset.stored;
+    if (stored == null) {
+      stored = StoredDataset.read(file(), dataset.header);
+      dataset.stored = stored;
+    }
+    return stored;
   }
 
   @Override
@@ -268,9 +286,7 @@ public final class NativeView extends ReaderBackedView {
 
   @Override
   public Datatype namedType(Token namedType) {
-    return DatatypeMessage.read(
-            file().body(openObject(namedType).header.require(MessageType.DATATYPE)))
-        .type();
+    return file().type(openObject(namedType).header.require(MessageType.DATATYPE)).type();
   }
 
   @Override
@@ -296,9 +312,12 @@ public final class NativeView extends ReaderBackedView {
 
   private List<Detail> readDetails(Token token) {
     OpenObject object = openObject(token);
-    StoredDetails details = new StoredDetails(file(), object.header);
+    ObjectKind kind = info(object).kind();
+    StoredDetails details =
+        new StoredDetails(
+            file(), object.header, kind == ObjectKind.DATASET ? stored(object) : null);
     attributes(token).forEachMessage(details::add);
-    if (object.header.kind() == ObjectKind.GROUP) {
+    if (kind == ObjectKind.GROUP) {
       links(object).forEach(details::add);
     }
     return details.list();
@@ -312,8 +331,7 @@ public final class NativeView extends ReaderBackedView {
       reader = virtual.get(token);
     }
     if (reader == null) {
-      StoredDataset stored = StoredDataset.read(file(), object.header);
-      reader = DatasetReader.open(file(), stored, this, context);
+      reader = DatasetReader.open(file(), stored(object), this, context);
       if (reader instanceof VirtualDataset made) {
         reader = Objects.requireNonNullElse(virtual.putIfAbsent(token, made), made);
       }

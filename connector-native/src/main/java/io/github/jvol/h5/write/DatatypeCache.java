@@ -1,7 +1,6 @@
 package io.github.jvol.h5.write;
 
 import io.github.jvol.h5.message.DatatypeEncoder;
-import io.github.jvol.h5.message.DatatypeMessage;
 import io.github.jvol.h5.message.HeaderMessage;
 import io.github.jvol.h5.message.MessageType;
 import io.github.jvol.h5.message.SharedMessage;
@@ -9,6 +8,7 @@ import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.model.Token;
 import io.github.jvol.type.Datatype;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +24,9 @@ final class DatatypeCache {
   private final Workspace work;
   private final Map<Datatype, Use> known = new HashMap<>();
 
+  /** Hashing a type visits all its parts, and mostly the very same object comes again. */
+  private final Map<Datatype, Use> seen = new IdentityHashMap<>();
+
   DatatypeCache(Workspace work) {
     this.work = work;
   }
@@ -33,27 +36,31 @@ final class DatatypeCache {
     if (namedType == null) {
       return own(type);
     }
-    StoredType stored = of(work.node(namedType).header().require(MessageType.DATATYPE));
+    StoredType stored =
+        work.file().type(work.node(namedType).header().require(MessageType.DATATYPE));
     work.counts.hold(namedType.value());
     return new Use(stored, SharedMessage.toNamedType(work.space().sizes(), namedType));
   }
 
   /** Returns the message that spells a type out. */
   Use own(Datatype type) {
-    Use use = known.get(type);
+    Use use = seen.get(type);
+    if (use != null) {
+      return use;
+    }
+    use = known.get(type);
     if (use == null) {
       HeaderMessage message = DatatypeEncoder.encode(type, work.space().sizes());
-      use = new Use(of(message), message);
+      use = new Use(work.file().type(message), message);
       if (known.size() == MAX_KNOWN) {
         known.clear();
       }
       known.put(type, use);
     }
+    if (seen.size() == MAX_KNOWN) {
+      seen.clear();
+    }
+    seen.put(type, use);
     return use;
-  }
-
-  /** Reads a datatype message, from wherever it is shared. */
-  StoredType of(HeaderMessage message) {
-    return DatatypeMessage.read(work.file().body(message));
   }
 }

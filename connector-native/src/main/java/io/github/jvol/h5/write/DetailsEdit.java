@@ -36,7 +36,11 @@ final class DetailsEdit {
 
   List<Detail> list() {
     work.values.flush();
-    StoredDetails details = new StoredDetails(work.file(), header);
+    StoredDetails details =
+        new StoredDetails(
+            work.file(),
+            header,
+            node.kind() == ObjectKind.DATASET ? StoredDataset.read(work.file(), header) : null);
     node.attributes().forEach(item -> details.add(AttributeMessage.read(work.file().body(item))));
     if (node.kind() == ObjectKind.GROUP) {
       node.group().forEachMessage(details::add);

@@ -188,7 +188,7 @@ public abstract class FileEditor extends ReaderBackedView implements StoreTransa
 
   @Override
   public Datatype namedType(Token namedType) {
-    return work.types.of(node(namedType).header().require(MessageType.DATATYPE)).type();
+    return work.file().type(node(namedType).header().require(MessageType.DATATYPE)).type();
   }
 
   @Override

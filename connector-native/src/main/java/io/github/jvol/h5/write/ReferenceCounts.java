@@ -169,7 +169,7 @@ final class ReferenceCounts {
   }
 
   private void removeValues(AttributeMessage attribute) {
-    StoredType type = work.types.of(attribute.datatype());
+    StoredType type = work.file().type(attribute.datatype());
     if (ElementEncoder.ownsValues(type)) {
       Shape shape = DataspaceMessage.read(work.file().body(attribute.dataspace()));
       ElementEncoder values = work.values;
