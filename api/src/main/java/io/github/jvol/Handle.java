@@ -9,6 +9,7 @@ import io.github.jvol.model.Tracking;
 import io.github.jvol.spi.Capability;
 import io.github.jvol.spi.StoreTransaction;
 import io.github.jvol.spi.StoreView;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -50,7 +51,8 @@ final class Handle {
   String path() {
     String known = path;
     if (known == null) {
-      known = Walk.firstPaths(scope.root()).getOrDefault(token, token.toString());
+      known =
+          Objects.requireNonNullElse(Walk.firstPaths(scope.root()).get(token), token.toString());
       path = known;
     }
     return known;

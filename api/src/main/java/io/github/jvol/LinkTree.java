@@ -3,6 +3,7 @@ package io.github.jvol;
 import io.github.jvol.model.Token;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +13,12 @@ final class LinkTree {
   final Map<String, Entry> entries = new LinkedHashMap<>();
 
   private final int prefix;
-  private final Map<Token, String> paths;
+  private final FirstPaths paths;
 
   /** The object at which the tree starts, which is the root unless only a part was asked for. */
   final @Nullable Node start;
 
-  private @Nullable Map<Token, String> allPaths;
+  private @Nullable FirstPaths allPaths;
 
   LinkTree(Group root) {
     this(root, "/");
@@ -31,7 +32,7 @@ final class LinkTree {
     paths =
         start instanceof Group group
             ? Walk.visit(group, entry -> entries.put(relative(entry.path()), entry))
-            : Map.of();
+            : new FirstPaths();
   }
 
   String relative(String path) {
@@ -43,7 +44,7 @@ final class LinkTree {
     String path = paths.get(object);
     if (path == null && start != null && !start.equals(root)) {
       allPaths = allPaths != null ? allPaths : Walk.firstPaths(start.root());
-      return allPaths.getOrDefault(object, "");
+      return Objects.requireNonNullElse(allPaths.get(object), "");
     }
     return path == null ? "" : relative(path);
   }

@@ -7,12 +7,9 @@ import io.github.jvol.error.NotFoundException;
 import io.github.jvol.error.UnsupportedException;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.NamedLink;
-import io.github.jvol.model.Token;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -23,7 +20,7 @@ final class Walk {
   private Walk() {}
 
   /** Visits every link below a group once, and returns the first path of each object. */
-  static Map<Token, String> visit(Group start, Consumer<Entry> visitor) {
+  static FirstPaths visit(Group start, Consumer<Entry> visitor) {
     return visit(
         start,
         Integer.MAX_VALUE,
@@ -34,10 +31,10 @@ final class Walk {
   }
 
   /** Does the same, and hands over in its stead a link whose object cannot be opened or listed. */
-  static Map<Token, String> visit(
+  static FirstPaths visit(
       Group start, int depth, Consumer<Entry> visitor, BiConsumer<Entry, JvolException> failures) {
-    Map<Token, String> paths = new HashMap<>();
-    paths.put(start.token(), start.path());
+    FirstPaths paths = new FirstPaths();
+    paths.add(start.token(), start.path());
     PathBudget budget = new PathBudget();
     Deque<Level> stack = new ArrayDeque<>();
     if (depth > 0) {
@@ -64,14 +61,14 @@ final class Walk {
           continue;
         }
         budget.charge(node);
-        paths.put(node.token(), node.path());
+        paths.add(node.token(), node.path());
       }
       visitor.accept(entry);
     }
     return paths;
   }
 
-  static Map<Token, String> firstPaths(Group start) {
+  static FirstPaths firstPaths(Group start) {
     return visit(start, entry -> {});
   }
 

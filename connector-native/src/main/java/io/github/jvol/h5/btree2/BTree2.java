@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class BTree2 {
   static final String WHAT = "version 2 B-tree";
   static final String NODE = "version 2 B-tree node";
-  static final String RECORD = "version 2 B-tree record";
+  public static final String RECORD = "version 2 B-tree record";
   private static final int PREFIX = 6;
   private static final int NODE_OVERHEAD = PREFIX + Checksum.BYTES;
 
@@ -219,5 +219,10 @@ public final class BTree2 {
     private Cursor entry(Cursor node, long index) {
       return node.part(PREFIX + index * recordBytes, recordBytes, RECORD);
     }
+  }
+
+  /** Returns how many records the header says there are. */
+  public long size() {
+    return root.total;
   }
 }

@@ -37,6 +37,9 @@ public final class BTree2Editor {
     byte @Nullable [] records;
     boolean dirty;
 
+    /** The children's totals, so that a descent need not visit them all; null after a splice. */
+    private long @Nullable [] totals;
+
     Node(int depth) {
       this.depth = depth;
     }
@@ -46,6 +49,14 @@ public final class BTree2Editor {
       address = stored.address();
       count = (int) Math.min(Integer.MAX_VALUE, stored.count());
       total = stored.total();
+    }
+
+    long[] totals() {
+      if (totals == null) {
+        totals = new long[children.size()];
+        Arrays.setAll(totals, i -> children.get(i).total);
+      }
+      return totals;
     }
   }
 
@@ -170,7 +181,7 @@ public final class BTree2Editor {
       }
       before += low;
       for (int i = 0; node.depth > 0 && i < (found ? low + 1 : low); i++) {
-        before += node.children.get(i).total;
+        before += node.totals()[i];
       }
       if (found || node.depth == 0) {
         return found ? before : ~before;
@@ -191,12 +202,11 @@ public final class BTree2Editor {
     byte[] records = record == null ? load(node) : change(node);
     long rest = position;
     int index = 0;
-    for (; node.depth > 0 && rest != node.children.get(index).total; index++) {
-      Node child = node.children.get(index);
-      if (rest < child.total) {
-        return exchange(child, rest, record);
+    for (; node.depth > 0 && rest != node.totals()[index]; index++) {
+      if (rest < node.totals()[index]) {
+        return exchange(node.children.get(index), rest, record);
       }
-      rest -= child.total + 1;
+      rest -= node.totals()[index] + 1;
     }
     int at = (node.depth == 0 ? (int) rest : index) * size;
     byte[] old = Arrays.copyOfRange(records, at, at + size);
@@ -231,9 +241,11 @@ public final class BTree2Editor {
     }
     long rest = position;
     int index = 0;
-    while (rest > node.children.get(index).total) {
-      rest -= node.children.get(index++).total + 1;
+    long[] totals = node.totals();
+    while (rest > totals[index]) {
+      rest -= totals[index++] + 1;
     }
+    totals[index]++;
     insert(node.children.get(index), rest, record);
     repair(node, index);
   }
@@ -259,9 +271,11 @@ public final class BTree2Editor {
     }
     long rest = position;
     int index = 0;
-    while (rest > node.children.get(index).total) {
-      rest -= node.children.get(index++).total + 1;
+    long[] totals = node.totals();
+    while (rest > totals[index]) {
+      rest -= totals[index++] + 1;
     }
+    totals[index]--;
     Node child = node.children.get(index);
     boolean own = rest == child.total;
     byte[] old = remove(child, own ? rest - 1 : rest);
@@ -281,6 +295,7 @@ public final class BTree2Editor {
     System.arraycopy(records, tail, records, index * size + added.length, node.count * size - tail);
     System.arraycopy(added, 0, records, index * size, added.length);
     node.count += added.length / size - removed;
+    node.totals = null;
   }
 
   private void repair(Node parent, int index) {

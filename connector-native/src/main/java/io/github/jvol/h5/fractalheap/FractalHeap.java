@@ -14,6 +14,7 @@ import io.github.jvol.spi.Filter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 
 /** A fractal heap (specification III.G), with its managed, huge and tiny objects. */
@@ -110,21 +111,20 @@ public class FractalHeap {
   }
 
   /**
-   * Sorts cursors that are each at an ID, so that their objects are read block by block. In the
+   * Returns the numbers of some IDs in an order that reads their objects block by block. In the
    * order of an index each is in another block, and a large heap would not stay in the cache.
    */
-  public void sortByPlace(List<Cursor> ids) {
-    long[] keys = new long[ids.size()];
+  public int[] orderByPlace(int count, IntFunction<Cursor> ids) {
+    long[] keys = new long[count];
     for (int i = 0; i < keys.length; i++) {
-      Cursor in = ids.get(i).at(ids.get(i).position());
+      Cursor in = ids.apply(i);
       long offset = in.u8() == MANAGED ? in.unsignedOrAllOnes(table.offsetBytes()) : -1;
       keys[i] = Math.min(offset, Integer.MAX_VALUE) << 32 | i;
     }
     Arrays.sort(keys);
-    List<Cursor> unsorted = List.copyOf(ids);
-    for (int i = 0; i < keys.length; i++) {
-      ids.set(i, unsorted.get((int) keys[i]));
-    }
+    int[] order = new int[count];
+    Arrays.setAll(order, i -> (int) keys[i]);
+    return order;
   }
 
   /** Reads every block, also those with no object left, and the lists of free and huge ones. */

@@ -91,7 +91,7 @@ public final class StructureCheck {
     for (CatalogKind kind : CatalogKind.values()) {
       DenseInfo info = kind.info(header);
       if (info != null && info.isDense()) {
-        new DenseStorage(space, kind, info).verify(space, info, blocks);
+        new DenseStorage(space, kind, info).verify(info, blocks);
       }
     }
     if (header.kind() == ObjectKind.GROUP) {
