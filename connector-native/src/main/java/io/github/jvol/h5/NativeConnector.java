@@ -27,24 +27,27 @@ import java.util.function.Supplier;
 
 /** The connector {@code native}: ordinary HDF5 files, with their history inside them. */
 public final class NativeConnector implements Connector {
+  private static final Descriptor DESCRIPTOR =
+      Descriptor.of(
+              SPI_VERSION,
+              "native",
+              Descriptor.versionOf(NativeConnector.class),
+              "HDF5 files, changed in place with atomic commits and history")
+          .withCapabilities(Capability.allExcept())
+          .adding(
+              Capability.VIRTUAL_DATASETS,
+              Capability.USER_BLOCKS,
+              Capability.DETAILS,
+              Capability.COMPACTION)
+          .inPlaces()
+          .withOptions(Options.EXCLUSIVE);
+
   /** Called by {@link java.util.ServiceLoader}. */
   public NativeConnector() {}
 
   @Override
   public Descriptor descriptor() {
-    return Descriptor.of(
-            SPI_VERSION,
-            "native",
-            Descriptor.versionOf(NativeConnector.class),
-            "HDF5 files, changed in place with atomic commits and history")
-        .withCapabilities(Capability.allExcept())
-        .adding(
-            Capability.VIRTUAL_DATASETS,
-            Capability.USER_BLOCKS,
-            Capability.DETAILS,
-            Capability.COMPACTION)
-        .inPlaces()
-        .withOptions(Options.EXCLUSIVE);
+    return DESCRIPTOR;
   }
 
   @Override

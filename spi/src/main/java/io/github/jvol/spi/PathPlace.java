@@ -51,7 +51,12 @@ record PathPlace(FileSystem paths) implements Place, Place.Listing, Place.Writin
     if (!equals(DISK)) {
       return new Identity(List.of(System.identityHashCode(paths) + spelling(file)), null);
     }
+    File named = new File(file.name());
+    Identity byName = new Identity(List.of(":" + named.getAbsolutePath()), null);
     try {
+      if (!named.exists()) {
+        return byName;
+      }
       Path real = Path.of(file.name()).toRealPath();
       BasicFileAttributes facts = Files.readAttributes(real, BasicFileAttributes.class);
       Object key = facts.fileKey();
@@ -60,7 +65,7 @@ record PathPlace(FileSystem paths) implements Place, Place.Listing, Place.Writin
       return new Identity(List.of(":" + real, "#" + shared), key);
     } catch (IOException | InvalidPathException e) {
       // A connector that was written before there were places may have names that are no paths.
-      return new Identity(List.of(":" + new File(file.name()).getAbsolutePath()), null);
+      return byName;
     }
   }
 

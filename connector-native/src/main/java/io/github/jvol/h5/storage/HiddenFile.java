@@ -34,8 +34,11 @@ record HiddenFile(Path path, OpenFile file, @Nullable FileLock sign, Path target
     long first = locking == Locking.OFF ? ThreadLocalRandom.current().nextLong(1L << 62) : 0;
     for (long slot = first; ; slot++) {
       Path path = nameFor(target, role, Long.toString(slot));
-      removeIfAbandoned(path);
       OpenFile file = createNew(path);
+      if (file == null) {
+        removeIfAbandoned(path);
+        file = createNew(path);
+      }
       if (file == null) {
         continue;
       }
