@@ -1,17 +1,13 @@
 # shellcheck shell=sh disable=SC2154
 # Shared by ./jvol and bench/run, which set $root to the checkout.
 
-java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+# shellcheck source=tools/jvm.sh
+. "$root/tools/jvm.sh"
 
 fail() {
   printf 'jvol: %s\n' "$1" >&2
   exit 2
 }
-
-# Java decodes arguments and file names by the locale, and would lose all but ASCII in "C".
-if [ "$(locale charmap 2>&1)" != UTF-8 ]; then
-  export LC_ALL=C.UTF-8
-fi
 
 # Sets $build to the module's newest build, and succeeds if no source has changed since it began.
 is_current() {
@@ -51,13 +47,7 @@ build_module() {
   fi
   if [ -n "${3:-}" ]; then
     # The archive only shortens the start, so a JVM that cannot write one is no failure.
-    # It is a static one: in Java 17 a dynamic archive cannot hold picocli's old bytecode.
-    {
-      JVOL_PLUGIN_PATH='' "$java" -Xshare:off -XX:DumpLoadedClassList="$fresh/classes" \
-        -cp "$fresh/main.jar" "$3" "$root/docs/weather.h5" &&
-        "$java" -Xshare:dump -XX:SharedClassListFile="$fresh/classes" \
-          -XX:SharedArchiveFile="$fresh/classes.jsa" -cp "$fresh/main.jar"
-    } >/dev/null 2>&1 || rm -f "$fresh/classes.jsa"
+    archive_classes "$fresh/classes.jsa" "$fresh/main.jar" "$3" "$root/docs/weather.h5" >/dev/null 2>&1 || true
   fi
   basename "$fresh" >"$builds/next" && mv -f "$builds/next" "$builds/current" || return 1
   # shellcheck disable=SC2012

@@ -16,6 +16,10 @@
       <lineEnding>crlf</lineEnding>
     </file>
     <file>
+      <source>../tools/jvm.sh</source>
+      <outputDirectory>libexec</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/jvol.bash</source>
       <outputDirectory>share/bash-completion/completions</outputDirectory>
       <destName>jvol</destName>

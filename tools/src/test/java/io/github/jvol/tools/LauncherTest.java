@@ -32,6 +32,7 @@ class LauncherTest {
     checkout = folder.resolve("a checkout");
     write("jvol", Files.readString(Path.of("../jvol")));
     write("tools/launch.sh", Files.readString(Path.of("launch.sh")));
+    write("tools/jvm.sh", Files.readString(Path.of("jvm.sh")));
     for (String file : List.of("pom.xml", "tools/pom.xml", "tools/src/main/A.java")) {
       write(file, "");
     }
@@ -77,6 +78,15 @@ class LauncherTest {
 
   private int builds() throws IOException {
     return Files.readAllLines(checkout.resolve("runs")).size();
+  }
+
+  @Test
+  void theUsersOwnCollectorIsNotContradicted() throws Exception {
+    Jvol.create(folder.resolve("a.h5"), root -> root.createGroup("g")).close();
+    for (String variable : List.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")) {
+      Outcome listed = shell(variable + "=-XX:+UseParallelGC ./link ls a.h5 g");
+      assertEquals("/g  group\n", listed.out(), listed.err());
+    }
   }
 
   @Test
