@@ -29,6 +29,9 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
   /** A first round that takes longer is the only one. */
   private static final double SLOW_SECONDS = 20;
 
+  /** The property that makes it the only one in any case. */
+  private static final String ONCE = "jvol.bench.once";
+
   ForkedTask(String name, Function<Path, Task<?>> task) {
     this(name, task, true);
   }
@@ -51,6 +54,23 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
     return new Timing(numbers.get(0), numbers.get(1), numbers.get(2));
   }
 
+  /**
+   * Returns the first round's seconds in a JVM that takes its classes from an earlier one's
+   * archive.
+   */
+  double coldWithArchive(Workload workload, Path file, Path archive)
+      throws IOException, InterruptedException {
+    measure(
+        workload,
+        file,
+        List.of("-D" + ONCE + "=true", "-Xlog:cds*=off", "-XX:ArchiveClassesAtExit=" + archive));
+    return measure(
+            workload,
+            file,
+            List.of("-D" + ONCE + "=true", "-Xshare:on", "-XX:SharedArchiveFile=" + archive))
+        .first();
+  }
+
   /** Runs {@code WORKLOAD IMPLEMENTATION FILE} in this JVM, which is also the way to profile it. */
   public static void main(String[] args) throws Exception {
     Workload workload = Workloads.named(args[0]);
@@ -66,6 +86,10 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
   static <T> Timing rounds(Task<T> task, @Nullable Path output) throws Exception {
     Round<T> first = Round.of(task, output);
     double peak = peakMib();
+    if (first.seconds > SLOW_SECONDS || Boolean.getBoolean(ONCE)) {
+      task.check().accept(first.result);
+      return new Timing(first.seconds, first.seconds, peak);
+    }
     double spent = first.seconds;
     double limit = WARM_UP_SECONDS;
     double compiled = 0;
@@ -80,12 +104,8 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
     }
     Round<T> last = first;
     double best = Double.POSITIVE_INFINITY;
-    if (first.seconds > SLOW_SECONDS) {
-      best = first.seconds;
-    }
-    for (int round = 0;
-        first.seconds <= SLOW_SECONDS && round < Integer.getInteger("jvol.bench.rounds", ROUNDS);
-        round++) {
+
+    for (int round = 0; round < Integer.getInteger("jvol.bench.rounds", ROUNDS); round++) {
       last = Round.of(task, output);
       best = Math.min(best, last.seconds);
     }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fulcrumgenomics.jlibdeflate.LibdeflateCompressor;
 import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
+import com.github.luben.zstd.Zstd;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -67,7 +68,7 @@ final class LowerBounds {
 
   /** Compresses the field's chunks, which are already cut out and shuffled. */
   static Task<List<byte[]>> deflate() {
-    List<byte[]> chunks = shuffledChunks();
+    List<byte[]> chunks = chunks(true);
     return new Task<>(
         () -> chunks.parallelStream().map(LowerBounds::deflate).toList(),
         packed -> {
@@ -79,13 +80,22 @@ final class LowerBounds {
 
   /** Decompresses each of the field's chunks once. */
   static Task<Long> inflate() {
-    List<byte[]> chunks = shuffledChunks();
+    List<byte[]> chunks = chunks(true);
     List<byte[]> packed = chunks.stream().map(LowerBounds::deflate).toList();
     long expected = chunks.stream().mapToLong(chunk -> chunk[0]).sum();
     ThreadLocal<byte[]> room = ThreadLocal.withInitial(() -> new byte[chunks.get(0).length]);
     return new Task<>(
         () -> packed.parallelStream().mapToLong(chunk -> inflate(chunk, room.get())[0]).sum(),
         sum -> FieldData.require(sum == expected, "the decompressed chunks"));
+  }
+
+  /** Compresses the field's chunks, which are already cut out, with zstd at level 3. */
+  static Task<Long> zstd() {
+    List<byte[]> chunks = chunks(false);
+    ThreadLocal<byte[]> room = ThreadLocal.withInitial(() -> new byte[2 * chunks.get(0).length]);
+    return new Task<>(
+        () -> chunks.parallelStream().mapToLong(chunk -> Zstd.compress(room.get(), chunk, 3)).sum(),
+        bytes -> FieldData.require(bytes > 0 && bytes < FIELD_BYTES, "the compressed chunks"));
   }
 
   private static byte[] deflate(byte[] chunk) {
@@ -101,7 +111,7 @@ final class LowerBounds {
     }
   }
 
-  private static List<byte[]> shuffledChunks() {
+  private static List<byte[]> chunks(boolean shuffled) {
     float[] field = FieldData.whole();
     int depth = (int) FieldData.chunk()[0];
     int side = (int) FieldData.chunk()[1];
@@ -115,7 +125,7 @@ final class LowerBounds {
             int row = (z + i / (side * side)) * FieldData.NY + y + i / side % side;
             int bits = Float.floatToRawIntBits(field[row * FieldData.NX + x + i % side]);
             for (int b = 0; b < 4; b++) {
-              chunk[b * count + i] = (byte) (bits >>> (8 * b));
+              chunk[shuffled ? b * count + i : 4 * i + b] = (byte) (bits >>> (8 * b));
             }
           }
           chunks.add(chunk);

@@ -42,13 +42,13 @@ final class Report {
     StringBuilder table =
         new StringBuilder(
             """
-            | Workload | Ratio | jvol | libhdf5 | jHDF | Limit | jvol, cold | jvol, one thread | jvol, peak MiB |
-            |---|---:|---:|---:|---:|---:|---:|---:|---:|
+            | Workload | Ratio | jvol | libhdf5 | jHDF | Limit | jvol, cold | cold, archived | jvol, one thread | jvol, peak MiB |
+            |---|---:|---:|---:|---:|---:|---:|---:|---:|---:|
             """);
     for (Result result : results) {
       table.append(
           format(
-              "| `%s` | **%.2f** | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f |\n",
+              "| `%s` | **%.2f** | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f | %.3f | %.0f |\n",
               result.workload().name(),
               result.ratio(),
               result.timing(0).best(),
@@ -56,6 +56,7 @@ final class Report {
               result.timing("jhdf").best(),
               result.timing(LowerBounds.NAME).best(),
               result.timing(0).first(),
+              result.coldArchived(),
               result.oneThread(),
               result.timing(0).peakMib()));
     }

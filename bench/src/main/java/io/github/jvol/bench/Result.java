@@ -6,7 +6,11 @@ import java.util.Optional;
 
 /** What the contenders that ran took for a workload, and the sizes of the files that they wrote. */
 record Result(
-    Workload workload, Map<String, Timing> timings, Map<String, Long> sizes, double oneThread) {
+    Workload workload,
+    Map<String, Timing> timings,
+    Map<String, Long> sizes,
+    double oneThread,
+    double coldArchived) {
   private static final Timing MISSING = new Timing(Double.NaN, Double.NaN, Double.NaN);
 
   /** Returns the timing of the contender at a place in the workload's list. */
@@ -58,6 +62,7 @@ record Result(
                 : "")
             + ratio("; s3-kv", "jvol-kv", name(1))
             + ratio(";", name(0), "zarr")
+            + ratio(";", name(0), "zarr-python")
             + ratio(", s3-kv", "jvol-kv", "zarr")
             + (ours == null || theirs == null
                 ? ""

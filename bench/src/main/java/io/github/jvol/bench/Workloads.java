@@ -50,8 +50,8 @@ final class Workloads {
           0.9,
           jvol(ZarrField::write),
           new ZarrField("tensorstore"),
-          new ZarrField("zarr-python"));
-
+          new ZarrField("zarr-python"),
+          limit(file -> LowerBounds.zstd()));
   private static final List<Workload> LISTED =
       List.of(
           CONTIGUOUS,

@@ -10,6 +10,11 @@ public interface Draft extends Image {
   /** Returns the position of space that no kept epoch uses. Its content is undefined. */
   long allocate(long bytes);
 
+  /** Does the same for a block that is about to be written whole. */
+  default long allocateToFill(long bytes) {
+    return allocate(bytes);
+  }
+
   /**
    * Allocates space for a structure that later commits will patch. If it fits in a page of the
    * storage it lies in one, so that a kill cannot leave half a patch for other libraries to find.

@@ -75,6 +75,11 @@ public final class DraftSpace extends AddressSpace {
     return current.draft.allocate(bytes) - base;
   }
 
+  /** Allocates a block that is about to be written whole. */
+  public long allocateToFill(long bytes) {
+    return current.draft.allocateToFill(bytes) - base;
+  }
+
   /** Allocates a structure that is changed in place. */
   public long allocatePatchable(long bytes) {
     return current.draft.allocatePatchable(bytes) - base;

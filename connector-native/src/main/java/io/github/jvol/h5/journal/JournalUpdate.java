@@ -235,6 +235,10 @@ final class JournalUpdate {
     out.write(position, from);
   }
 
+  void willWrite(long position, long bytes) {
+    out.willWrite(position, bytes);
+  }
+
   void read(long position, ByteBuffer window) {
     out.read(position, window);
   }

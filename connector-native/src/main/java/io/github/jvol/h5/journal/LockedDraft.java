@@ -59,6 +59,13 @@ public final class LockedDraft implements Draft, AutoCloseable {
   }
 
   @Override
+  public long allocateToFill(long bytes) {
+    long position = allocate(bytes);
+    change.willWrite(position, bytes);
+    return position;
+  }
+
+  @Override
   public long allocatePatchable(long bytes) {
     checkOpen();
     return change.space.allocateInPage(bytes);

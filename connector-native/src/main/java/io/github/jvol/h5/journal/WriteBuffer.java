@@ -106,6 +106,21 @@ final class WriteBuffer {
     storage.write(position, from);
   }
 
+  /** Hears that all of a range is about to be written. */
+  void willWrite(long position, long length) {
+    if (length <= MAX_WAITING_BYTES) {
+      return;
+    }
+    synchronized (this) {
+      start();
+      if (storage.willWrite(position, length)) {
+        // However far it has grown, the last byte makes its length known.
+        end = Math.max(end, position + length);
+        storage.write(position + length - 1, Buffers.allocate(1));
+      }
+    }
+  }
+
   private long allowance() {
     return Math.min(MAX_WAITING_BYTES, budget().limit() / 4);
   }

@@ -227,6 +227,11 @@ public final class FileStorage implements Storage {
     transfer(position, from, true);
   }
 
+  @Override
+  public boolean willWrite(long position, long bytes) {
+    return writable && !closed && file.preallocator.allocate(file, path, position, bytes);
+  }
+
   private void transfer(long position, ByteBuffer buffer, boolean write) {
     int limit = buffer.limit();
     try {

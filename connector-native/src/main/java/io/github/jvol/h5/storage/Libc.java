@@ -9,9 +9,9 @@ import java.net.URLDecoder;
 import java.nio.file.Path;
 
 /**
- * The calls of Linux for the locks and attributes that Java lacks, with the numbers of x86-64 and
- * AArch64. Its first use loads JNA. Each call for locks returns its result, or the negated error
- * number.
+ * The calls of Linux for the locks, attributes and allocation that Java lacks, with the numbers of
+ * x86-64 and AArch64. Its first use loads JNA. Each call for locks returns its result, or the
+ * negated error number.
  */
 final class Libc {
   static final int EACCES = 13;
@@ -48,6 +48,8 @@ final class Libc {
   private static native int fcntl(int descriptor, int command, long[] lock);
 
   static native int close(int descriptor);
+
+  static native int fallocate(int descriptor, int mode, long position, long bytes);
 
   static native long listxattr(byte[] path, byte[] names, long size);
 

@@ -43,6 +43,8 @@ final class OpenFile {
   /** Whether one of the handles is the writer. */
   final AtomicBoolean writing = new AtomicBoolean();
 
+  final Preallocator preallocator = new Preallocator();
+
   private final @Nullable WindowsIdentity identity;
   private volatile Object key;
   private volatile @Nullable AsynchronousFileChannel writer;
@@ -163,6 +165,7 @@ final class OpenFile {
     synchronized (OPEN) {
       if (--users == 0) {
         OPEN.remove(key, this);
+        preallocator.close();
         try (reader) {
           if (writer != null) {
             writer().close();

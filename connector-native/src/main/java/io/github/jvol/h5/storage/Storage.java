@@ -36,6 +36,13 @@ public interface Storage extends AutoCloseable {
   /** Writes all the buffer's remaining bytes, growing if need be. Other processes see them. */
   void write(long position, ByteBuffer from);
 
+  /**
+   * Hears that all of a range is about to be written, and tells whether it may have grown into it.
+   */
+  default boolean willWrite(long position, long bytes) {
+    return false;
+  }
+
   /** Makes all earlier writes and the size survive a power loss, whichever process made them. */
   void sync();
 

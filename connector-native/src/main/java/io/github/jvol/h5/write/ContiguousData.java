@@ -66,7 +66,7 @@ final class ContiguousData implements RawData {
         address = region.isAll() ? replaceBlock() : space.relocate(address, size);
       }
     } else if (address == Sizes.UNDEFINED && region.isAll()) {
-      address = space.allocate(size);
+      address = space.allocateToFill(size);
       if (size <= TINY_BYTES) {
         Elements all = Elements.allocate(type, region.count());
         source.get(0, all, 0, 1, all.count());
@@ -149,7 +149,7 @@ final class ContiguousData implements RawData {
 
   private long replaceBlock() {
     space.free(address, size);
-    return space.allocate(size);
+    return space.allocateToFill(size);
   }
 
   private void fillBefore(Region region) {
