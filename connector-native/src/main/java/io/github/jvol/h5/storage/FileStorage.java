@@ -41,7 +41,7 @@ public final class FileStorage implements Storage {
   private final OpenFile file;
   private final boolean writable;
   private final Locking locking;
-  private final OwnBytes mirror = new OwnBytes();
+  private final OwnBytes own = new OwnBytes(bytes -> transfer(0, bytes, true));
   private volatile Path path;
   private volatile boolean closed;
   private @Nullable HiddenFile hidden;
@@ -113,7 +113,7 @@ public final class FileStorage implements Storage {
               target, role != null ? role : String.valueOf(target.getFileName()), replace, locking);
       FileStorage storage = new FileStorage(hidden.path(), hidden.file(), true, locking);
       storage.hidden = hidden;
-      storage.mirror.start();
+      storage.own.start();
       return storage;
     } catch (NoSuchFileException e) {
       throw new NotFoundException("cannot create " + path + ": its folder does not exist", e);
@@ -188,12 +188,16 @@ public final class FileStorage implements Storage {
 
   @Override
   public Optional<byte[]> handle() {
-    mirror.end();
+    own.end();
     return Optional.of(path.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   @Override
   public Stamp stamp() {
+    long size = own.size();
+    if (size >= 0) {
+      return new Stamp(file.inode, size, Instant.EPOCH, true);
+    }
     try {
       Stamp stamp = stampByName();
       if (stamp == null) {
@@ -216,19 +220,21 @@ public final class FileStorage implements Storage {
 
   @Override
   public void read(long position, ByteBuffer into) {
-    if (!mirror.read(position, into)) {
+    if (!own.read(position, into)) {
       transfer(position, into, false);
     }
   }
 
   @Override
   public void write(long position, ByteBuffer from) {
-    mirror.write(position, from);
-    transfer(position, from, true);
+    if (!own.write(position, from)) {
+      transfer(position, from, true);
+    }
   }
 
   @Override
   public boolean willWrite(long position, long bytes) {
+    own.end();
     return writable && !closed && file.preallocator.allocate(file, path, position, bytes);
   }
 
@@ -248,7 +254,6 @@ public final class FileStorage implements Storage {
         at += count;
       }
     } catch (IOException e) {
-      mirror.end();
       throw failure(write ? "write" : "read", path, e);
     } finally {
       buffer.limit(limit);
@@ -276,6 +281,7 @@ public final class FileStorage implements Storage {
 
   @Override
   public void sync() {
+    own.flush();
     try {
       writer().force(false);
     } catch (IOException e) {
@@ -285,7 +291,7 @@ public final class FileStorage implements Storage {
 
   @Override
   public void truncate(long size) {
-    mirror.end();
+    own.end();
     try {
       writer().truncate(size);
     } catch (IOException e) {
@@ -316,9 +322,9 @@ public final class FileStorage implements Storage {
       if (closed) {
         throw new ClosedChannelException();
       }
-      WriterLock own = lock != null ? lock : new WriterLock(file, !writable, locking);
-      lock = own;
-      own.acquire(path, hidden != null);
+      WriterLock mine = lock != null ? lock : new WriterLock(file, !writable, locking);
+      lock = mine;
+      mine.acquire(path, hidden != null);
       file.forgetIdentity();
     } catch (IOException e) {
       throw failure("lock", path, e);
@@ -365,7 +371,7 @@ public final class FileStorage implements Storage {
   }
 
   private synchronized void rename() {
-    mirror.end();
+    own.end();
     HiddenFile unnamed = Objects.requireNonNull(hidden, "the file has its name already");
     try {
       FileStorage old = predecessor;
@@ -390,7 +396,7 @@ public final class FileStorage implements Storage {
       return;
     }
     closed = true;
-    mirror.end();
+    own.discard();
     FileStorage old = predecessor;
     try (old) {
       try {
