@@ -46,9 +46,10 @@ public final class DenseStorage {
     if (records.count() >= MANY && records.count() == names.size()) {
       space.remember(listedAt, records, records.bytes());
     }
-    for (int index : heap.orderByPlace(records.count(), i -> kind.toId(records.get(i)))) {
+    Cursor in = records.inOrder(heap.orderByPlace(records.count(), i -> kind.toId(records.get(i))));
+    while (in.remaining() > 0) {
       try {
-        visitor.accept(kind.message(heap, kind.toId(records.get(index))));
+        visitor.accept(kind.message(heap, kind.toId(in.slice(names.recordBytes()))));
       } catch (NotFetched e) {
         // A trial goes on to the others, so that they all come in one round trip.
       }

@@ -52,6 +52,15 @@ final class NameRecords {
     return records.at((long) index * each).slice(each);
   }
 
+  /** Returns the records in another order. Copied in one loop, they wait for memory together. */
+  Cursor inOrder(int[] order) {
+    Output out = new Output(records.sizes(), records.size());
+    for (int index : order) {
+      out.bytes(get(index));
+    }
+    return out.toCursor(BTree2.RECORD);
+  }
+
   /** Returns the first result that is not null among the records with a hash. */
   <T> @Nullable T find(int hash, Function<Cursor, @Nullable T> match) {
     int bucket = bucketOf(hash);
