@@ -171,7 +171,7 @@ public final class BTree2Editor {
       boolean found = false;
       while (low < high && !found) {
         int middle = (low + high) >>> 1;
-        int order = probe.applyAsInt(records.at((long) middle * size));
+        int order = probe.applyAsInt(records.seek((long) middle * size));
         found = order == 0;
         if (order > 0) {
           high = middle;

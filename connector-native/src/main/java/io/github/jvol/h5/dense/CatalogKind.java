@@ -71,7 +71,11 @@ public enum CatalogKind {
 
   /** Reads the hash in a name record, and leaves the cursor where it is. */
   int hash(Cursor record) {
-    return record.at(record.position() + (this == LINKS ? 0L : idBytes + 5L)).i32();
+    return record.peek32(hashAt());
+  }
+
+  int hashAt() {
+    return this == LINKS ? 0 : idBytes + 5;
   }
 
   /** Reads the order in an order record. */

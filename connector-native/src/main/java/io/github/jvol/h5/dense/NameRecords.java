@@ -29,11 +29,15 @@ final class NameRecords {
     records = all.toCursor(BTree2.RECORD);
     starts = new int[count() / RECORDS_A_BUCKET + 2];
     for (int i = 0; i < count(); i++) {
-      starts[bucketOf(kind.hash(get(i))) + 1]++;
+      starts[bucketOf(hashOf(i)) + 1]++;
     }
     for (int i = 1; i < starts.length; i++) {
       starts[i] += starts[i - 1];
     }
+  }
+
+  private int hashOf(int index) {
+    return records.peek32((long) index * each + kind.hashAt());
   }
 
   private int bucketOf(int hash) {
@@ -65,8 +69,7 @@ final class NameRecords {
   <T> @Nullable T find(int hash, Function<Cursor, @Nullable T> match) {
     int bucket = bucketOf(hash);
     for (int i = starts[bucket]; i < starts[bucket + 1]; i++) {
-      Cursor record = get(i);
-      T found = kind.hash(record) == hash ? match.apply(record) : null;
+      T found = hashOf(i) == hash ? match.apply(get(i)) : null;
       if (found != null) {
         return found;
       }

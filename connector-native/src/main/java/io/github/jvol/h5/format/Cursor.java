@@ -109,6 +109,12 @@ public final class Cursor {
     return new Cursor(bytes, start, end, sizes, what, origin).skip(position);
   }
 
+  /** Moves to a position, and returns this. */
+  public Cursor seek(long position) {
+    at = start;
+    return skip(position);
+  }
+
   /** Moves on, and returns this. */
   public Cursor skip(long count) {
     take(count);
@@ -157,6 +163,14 @@ public final class Cursor {
   /** Reads four bytes as they are. */
   public int i32() {
     return (int) INT.get(bytes, take(4));
+  }
+
+  /** Returns the four bytes that lie so far after the position, which stays. */
+  public int peek32(long distance) {
+    if (distance < 0 || distance > end - at - 4L) {
+      throw corrupt("is too short for what it claims to hold");
+    }
+    return (int) INT.get(bytes, at + (int) distance);
   }
 
   /** Reads four unsigned bytes. */
