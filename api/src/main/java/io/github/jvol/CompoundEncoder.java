@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores a record or a map as a compound. It must have exactly the compound's members. */
 final class CompoundEncoder implements ValueEncoder {
   private final CompoundType type;
-  private final List<ValueEncoder> encoders;
+  final List<ValueEncoder> encoders;
   private final Set<String> names = new LinkedHashSet<>();
   private final Map<Class<?>, RecordEncoder> records = new ConcurrentHashMap<>();
   private volatile @Nullable RecordEncoder last;

@@ -9,8 +9,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -36,11 +37,7 @@ final class RecordEncoder {
   }
 
   private record Part(
-      CompoundType.Member member,
-      Kind kind,
-      MethodHandle accessor,
-      ValueEncoder encoder,
-      boolean alwaysFits) {}
+      CompoundType.Member member, Kind kind, MethodHandle accessor, ValueEncoder encoder) {}
 
   final Class<?> record;
   private final Part[] parts;
@@ -54,25 +51,26 @@ final class RecordEncoder {
           RecordMapping.nameOf(component), RecordMapping.opened(component.getAccessor(), record));
     }
     compound.checkNames(accessors.keySet());
-    parts =
-        type.members().stream()
-            .map(member -> part(member, Objects.requireNonNull(accessors.get(member.name()))))
-            .toArray(Part[]::new);
-    doubtful = Arrays.stream(parts).filter(part -> !part.alwaysFits()).toArray(Part[]::new);
+    parts = new Part[type.members().size()];
+    List<Part> mayNotFit = new ArrayList<>();
+    for (int i = 0; i < parts.length; i++) {
+      CompoundType.Member member = type.members().get(i);
+      Method accessor = Objects.requireNonNull(accessors.get(member.name()));
+      parts[i] = part(member, accessor, compound.encoders.get(i));
+      if (parts[i].kind() == Kind.OBJECT
+          || !JavaTypes.of(accessor.getReturnType()).equals(member.type())) {
+        mayNotFit.add(parts[i]);
+      }
+    }
+    doubtful = mayNotFit.toArray(Part[]::new);
   }
 
-  private Part part(CompoundType.Member member, Method accessor) {
-    Class<?> java = accessor.getReturnType();
-    ValueEncoder encoder = ValueEncoder.of(member.type());
-    Kind kind = encoder instanceof NumberEncoder ? Kind.of(java) : Kind.OBJECT;
+  private Part part(CompoundType.Member member, Method accessor, ValueEncoder encoder) {
+    Kind kind = encoder instanceof NumberEncoder ? Kind.of(accessor.getReturnType()) : Kind.OBJECT;
     try {
       MethodHandle handle = MethodHandles.lookup().unreflect(accessor);
       return new Part(
-          member,
-          kind,
-          handle.asType(MethodType.methodType(kind.passedAs, Object.class)),
-          encoder,
-          kind != Kind.OBJECT && JavaTypes.of(java).equals(member.type()));
+          member, kind, handle.asType(MethodType.methodType(kind.passedAs, Object.class)), encoder);
     } catch (IllegalAccessException e) {
       throw RecordMapping.failure(record, e);
     }
