@@ -238,6 +238,7 @@ final class Copier {
               node,
               data.info(
                   fill -> translate(fill, needed), namedType(node, type, dataset.info().type())),
+              data,
               survey.losses);
       List<VirtualMapping> mappings =
           data.isVirtual() ? survey.virtual.moved(dataset, destination) : List.of();

@@ -103,7 +103,7 @@ final class CopySurvey {
       if (copy.isVirtual()) {
         virtual.moved(dataset, "/");
       }
-      toScales.survey(dataset);
+      toScales.survey(dataset, losses);
       meter.expect(dataset);
     } else if (item.node instanceof NamedType named) {
       target.require(Capability.NAMED_TYPES);

@@ -32,6 +32,9 @@ final class DatasetCopy {
   /** Virtual data above this is chunked, so that what no source maps takes no space. */
   private static final long SPARSE_BYTES = 64 << 20;
 
+  /** No more chunks than this are stored only to do without a fill value. */
+  private static final int FILLED_CHUNKS = 4096;
+
   private static final int DEFLATE = 1;
 
   /** Shuffle and Fletcher-32, which do not compress. */
@@ -66,6 +69,9 @@ final class DatasetCopy {
 
   /** All values of a tiny dataset, if they have been read ahead. */
   private @Nullable Elements kept;
+
+  /** Whether unwritten elements are stored too. */
+  private boolean dense;
 
   DatasetCopy(Dataset source, Scope target, CopyOptions options) {
     this.options = options;
@@ -239,8 +245,28 @@ final class DatasetCopy {
         namedType);
   }
 
+  /** Makes the copy need no fill value, or returns false if the source is too large and sparse. */
+  boolean storeEveryElement() {
+    if (listsChunks() && source.storedChunks().size() >= allChunks()) {
+      return true;
+    }
+    dense =
+        decodable
+            && !isVirtual()
+            && from.shape().count() <= SPARSE_BYTES / from.type().size()
+            && (from.chunk() == null || allChunks() <= FILLED_CHUNKS);
+    return dense;
+  }
+
+  private double allChunks() {
+    Shape own = Objects.requireNonNull(from.chunk());
+    return IntStream.range(0, own.rank())
+        .mapToDouble(d -> Math.ceil((double) from.shape().dim(d) / own.dim(d)))
+        .reduce(1, (a, b) -> a * b);
+  }
+
   void copyValues(Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
-    if (encoded) {
+    if (encoded && !dense) {
       batches(source.storedChunks()).forEachOrdered(batch -> copyEncoded(batch, target, meter));
     } else if (kept != null) {
       target.store(Region.all(from.shape()), kept);
@@ -284,14 +310,14 @@ final class DatasetCopy {
   private boolean hasValues() {
     return from.layout() == Layout.VIRTUAL
         ? !isVirtual()
-        : from.layout() == Layout.EXTERNAL || source.storedBytes().orElse(1) > 0;
+        : dense || from.layout() == Layout.EXTERNAL || source.storedBytes().orElse(1) > 0;
   }
 
   private void copyBlock(
       Region block, Dataset target, UnaryOperator<Elements> translation, ProgressMeter meter) {
     for (ElementBatch batch : ElementBatch.of(source, block)) {
       Elements values = batch.elements();
-      if (from.layout() != Layout.VIRTUAL || !isAllFill(values)) {
+      if (dense || from.layout() != Layout.VIRTUAL || !isAllFill(values)) {
         target.store(batch.region(), translation.apply(values));
       }
       meter.advance(values.bytes().capacity());
@@ -329,14 +355,9 @@ final class DatasetCopy {
 
   /** Returns the parts to copy: only the stored chunks if some are not, and else everything. */
   private Stream<Selection> blocks() {
-    if (listsChunks() && from.shape().count() > 0) {
-      Shape own = Objects.requireNonNull(from.chunk());
+    if (!dense && listsChunks() && from.shape().count() > 0) {
       List<long[]> stored = source.storedChunks();
-      double all =
-          IntStream.range(0, own.rank())
-              .mapToDouble(d -> Math.ceil((double) from.shape().dim(d) / own.dim(d)))
-              .reduce(1, (a, b) -> a * b);
-      if (stored.size() < all) {
+      if (stored.size() < allChunks()) {
         return batches(stored).map(this::union);
       }
     }

@@ -49,17 +49,26 @@ final class NamesToScales {
             && target.takesAnyAttribute();
   }
 
-  void survey(Dataset dataset) {
-    if (active
-        && dataset.attributes().storedNames(Order.NAME).stream().noneMatch(NetcdfMarks::isHidden)) {
-      List<String> own =
-          IntStream.range(0, dataset.shape().rank())
-              .mapToObj(axis -> dataset.dimensions().label(axis).orElse(""))
-              .toList();
-      if (!own.stream().allMatch(String::isEmpty)) {
-        labels.put(dataset.token(), own);
-      }
+  void survey(Dataset dataset, CopyLosses losses) {
+    if (!active) {
+      return;
     }
+    List<String> own =
+        IntStream.range(0, dataset.shape().rank())
+            .mapToObj(axis -> dataset.dimensions().label(axis).orElse(""))
+            .toList();
+    if (own.stream().allMatch(String::isEmpty)) {
+      return;
+    }
+    dataset.attributes().storedNames(Order.NAME).stream()
+        .filter(NetcdfMarks::isHidden)
+        .findFirst()
+        .ifPresentOrElse(
+            name ->
+                losses.note(
+                    "netCDF's view of the dimensions, since it reserves the attribute " + name,
+                    dataset),
+            () -> labels.put(dataset.token(), own));
   }
 
   void intoWholeFile(boolean all) {
@@ -68,17 +77,16 @@ final class NamesToScales {
 
   /**
    * Returns how a dataset is to be made. NetCDF takes the fill value of a string of fixed length
-   * for a pointer, and crashes; one of zeros need not be stated.
+   * for a pointer, and crashes, so the copy has none if its values allow.
    */
-  DatasetInfo dataset(Node original, DatasetInfo info, CopyLosses losses) {
+  DatasetInfo dataset(Node original, DatasetInfo info, DatasetCopy data, CopyLosses losses) {
     if (labels.isEmpty()) {
       return info;
     }
     if (whole && info.type().contains(ComplexType.class::isInstance)) {
       losses.note("netCDF's view of complex numbers (HDF5 2.0 reads their values)", original);
     }
-    return info.type() instanceof StringType.Fixed
-            && info.fillOrZero().equals(Elements.allocate(info.type(), 1))
+    return info.type() instanceof StringType.Fixed && dropsFill(original, info, data, losses)
         ? new DatasetInfo(
             info.type(),
             info.shape(),
@@ -88,6 +96,22 @@ final class NamesToScales {
             null,
             info.namedType())
         : info;
+  }
+
+  private boolean dropsFill(Node original, DatasetInfo info, DatasetCopy data, CopyLosses losses) {
+    if (info.fillOrZero().equals(Elements.allocate(info.type(), 1))) {
+      return true;
+    }
+    if (!whole && !NetcdfMarks.isNetcdf(target)) {
+      return false;
+    }
+    boolean drops = data.storeEveryElement();
+    losses.note(
+        drops
+            ? "the fill value of bytes of fixed length, which is stored in the unwritten elements"
+            : "netCDF's view of sparse bytes of fixed length (it crashes on their fill value)",
+        original);
+    return drops;
   }
 
   /** Returns an attribute's shape. NetCDF refuses a file in which one has several dimensions. */

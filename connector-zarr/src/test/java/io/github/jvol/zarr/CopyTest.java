@@ -26,6 +26,7 @@ import io.github.jvol.h5.testing.Warnings;
 import io.github.jvol.model.FilterSpec;
 import io.github.jvol.model.Link;
 import io.github.jvol.model.Name;
+import io.github.jvol.space.Selection;
 import io.github.jvol.space.Shape;
 import io.github.jvol.spi.Options;
 import io.github.jvol.type.ComplexType;
@@ -282,5 +283,57 @@ class CopyTest {
     }
     String said = warnings.messages().toString();
     assertTrue(said.contains("flat, at /names") && said.contains("values), at /waves"), said);
+  }
+
+  @Test
+  void fillOfFixedBytesIsStoredUnlessTheArrayIsLargeAndSparse() {
+    Map<String, Integer> lengths = Map.of("full", 2, "part", 5, "none", 3, "sparse", 10_000);
+    Jvol.create(
+            zarr("z"),
+            root ->
+                lengths.forEach(
+                    (name, length) -> {
+                      Dataset array =
+                          root.createDataset(
+                              name,
+                              DatasetSpec.of(Datatypes.string(2), length).chunks(2).fill("ab"));
+                      array.dimensions().setLabel(0, "x" + length);
+                      if (!name.equals("none")) {
+                        array.write(
+                            Selection.box(new long[] {0}, new long[] {2}), new String[] {"p", "q"});
+                      }
+                    }))
+        .close();
+    Samples.copy(zarr("z"), hdf5("a.h5"), USUAL);
+    try (JvolFile file = Jvol.open(hdf5("a.h5"));
+        JvolFile store = Jvol.open(zarr("z"))) {
+      for (String name : lengths.keySet()) {
+        Dataset copy = file.root().dataset(name);
+        assertEquals(name.equals("sparse"), copy.fill().isPresent(), name);
+        assertEquals(store.root().dataset(name).read(String.class), copy.read(String.class));
+      }
+      assertEquals(
+          List.of("p", "q", "ab", "ab", "ab"), file.root().dataset("part").read(String.class));
+    }
+    String said = warnings.messages().toString();
+    assertTrue(said.contains("and 2 more") && said.contains("fill value), at /sparse"), said);
+  }
+
+  @Test
+  void reservedAttributeKeepsScalesAwayWithAWarning() {
+    Jvol.create(
+            zarr("z"),
+            root -> {
+              Dataset array = root.createDataset("v", DatasetSpec.of(INT8, 3));
+              array.dimensions().setLabel(0, "x");
+              array.attributes().put("NAME", "mine");
+            })
+        .close();
+    Samples.copy(zarr("z"), hdf5("a.h5"), USUAL);
+    try (JvolFile file = Jvol.open(hdf5("a.h5"))) {
+      assertEquals(List.of("x"), names(file.root().dataset("v")));
+    }
+    String said = warnings.messages().toString();
+    assertTrue(said.contains("reserves the attribute NAME, at /v"), said);
   }
 }
