@@ -112,6 +112,6 @@ public record FloatType(
 
   @Override
   public int hashCode() {
-    return 31 * (31 * size + exponentBits) + order.ordinal();
+    return 31 * (31 * size + exponentBits) + (order == Endian.LITTLE ? 0 : 1);
   }
 }

@@ -52,6 +52,6 @@ public record IntegerType(int size, Endian order, boolean signed, int offset, in
 
   @Override
   public int hashCode() {
-    return 31 * (31 * precision + order.ordinal()) + (signed ? 1 : 0);
+    return 4 * precision + (order == Endian.LITTLE ? 0 : 2) + (signed ? 1 : 0);
   }
 }

@@ -33,7 +33,8 @@ public final class RestoreCommand extends Subcommand {
     CommitNote note = message.note();
     try (JvolFile file = Jvol.edit(SourceArgument.named(location))) {
       long old = SourceArgument.number(file, epoch);
-      terminal.println("restored epoch " + old + " as epoch " + file.restore(old, note));
+      long made = terminal.withClock("restore", () -> file.restore(old, note));
+      terminal.println("restored epoch " + old + " as epoch " + made);
     }
     return DONE;
   }

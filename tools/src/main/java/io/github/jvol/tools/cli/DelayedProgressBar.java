@@ -34,22 +34,32 @@ final class DelayedProgressBar implements Progress, AutoCloseable {
   public void report(long done, long total) {
     if (shown != null) {
       shown.maxHint(total).stepTo(done);
-    } else if (done < total && System.nanoTime() - start > PATIENCE) {
-      shown =
-          new ProgressBarBuilder()
-              .setTaskName(task)
-              .setInitialMax(total)
-              .startsFrom(done, Duration.ofNanos(System.nanoTime() - start))
-              .setUnit(unit, unitSize)
-              .setStyle(ProgressBarStyle.ASCII)
-              .setUpdateIntervalMillis(200)
-              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
-              .build();
+    } else if (done < total && isLate()) {
+      shown = bar(total).startsFrom(done, Duration.ofNanos(System.nanoTime() - start)).build();
     }
   }
 
+  /** Shows only the time that passes, for work that reports nothing. */
+  void showTime() {
+    shown = bar(-1).continuousUpdate().build();
+  }
+
+  private boolean isLate() {
+    return System.nanoTime() - start > PATIENCE;
+  }
+
+  private ProgressBarBuilder bar(long total) {
+    return new ProgressBarBuilder()
+        .setTaskName(task)
+        .setInitialMax(total)
+        .setUnit(unit, unitSize)
+        .setStyle(ProgressBarStyle.ASCII)
+        .setUpdateIntervalMillis(200)
+        .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH));
+  }
+
   private synchronized void draw(String line) {
-    if (!closed) {
+    if (!closed && isLate()) {
       terminal.print("\r" + line);
     }
   }

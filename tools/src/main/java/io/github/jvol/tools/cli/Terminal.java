@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Where a command writes, always in UTF-8: results to one stream, and all else to the other. */
 public final class Terminal {
@@ -126,6 +127,16 @@ public final class Terminal {
               bar.report(done, total);
             }
           });
+    }
+  }
+
+  /** Runs work that reports no progress. If it is long, a moving bar shows that it goes on. */
+  public <T> T withClock(String task, Supplier<T> work) {
+    try (DelayedProgressBar bar = interactive ? new DelayedProgressBar(task, "", 1, err) : null) {
+      if (bar != null) {
+        bar.showTime();
+      }
+      return work.get();
     }
   }
 
