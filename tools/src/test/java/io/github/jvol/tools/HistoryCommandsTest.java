@@ -5,6 +5,7 @@ import static io.github.jvol.tools.Outcome.output;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.jvol.Jvol;
 import io.github.jvol.JvolFile;
 import io.github.jvol.Memory;
@@ -12,6 +13,7 @@ import io.github.jvol.model.CommitNote;
 import io.github.jvol.tools.cli.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -95,6 +97,22 @@ class HistoryCommandsTest {
     Main.run(new Terminal(screen, screen, true), "epochs", file);
     String last = screen.toString(StandardCharsets.UTF_8).lines().toList().get(3);
     assertTrue(last.matches(".+B in all, of which .+B is history and 0 B is free"), last);
+  }
+
+  @Test
+  void silentWorkShowsABarUntilItEnds() {
+    ByteArrayOutputStream screen = new ByteArrayOutputStream();
+    new Terminal(screen, screen, true)
+        .withClock(
+            "restore",
+            () -> {
+              for (int i = 0; i < 1000 && screen.size() == 0; i++) {
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+              }
+              return true;
+            });
+    String shown = screen.toString(StandardCharsets.UTF_8);
+    assertTrue(shown.startsWith("\rrestore") && shown.endsWith(" \r"), shown);
   }
 
   @Test
