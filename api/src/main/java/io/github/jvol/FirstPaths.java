@@ -16,7 +16,7 @@ final class FirstPaths {
   private long[] table = new long[16];
 
   private int slotOf(long token) {
-    int slot = (int) (token * 0x9E3779B97F4A7C15L >>> 32) * 2 & (table.length - 1);
+    int slot = (2 * (int) ((token * 0x9E3779B97F4A7C15L) >>> 32)) & (table.length - 1);
     while (table[slot + 1] != 0 && table[slot] != token) {
       slot = (slot + 2) & (table.length - 1);
     }

@@ -41,7 +41,7 @@ final class NameRecords {
   }
 
   private int bucketOf(int hash) {
-    return (int) (Integer.toUnsignedLong(hash) * (starts.length - 1) >>> 32);
+    return (int) ((Integer.toUnsignedLong(hash) * (starts.length - 1)) >>> 32);
   }
 
   int count() {
