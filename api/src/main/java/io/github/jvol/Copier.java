@@ -51,7 +51,7 @@ final class Copier {
   /** Objects that a dataset needed before their turn, and the links that hold them till then. */
   private final Map<Token, Place> parked = new HashMap<>();
 
-  private final UnaryOperator<Elements> translation = elements -> translate(elements, unused -> {});
+  private final UnaryOperator<Elements> translation = this::translate;
   private long lostReferences;
 
   /** Where the source's copy is made. */
@@ -322,6 +322,10 @@ final class Copier {
   }
 
   /** Returns the elements with their references pointing at the copies. */
+  private Elements translate(Elements elements) {
+    return translate(elements, target -> {});
+  }
+
   private Elements translate(Elements elements, Consumer<Token> needed) {
     if (!hasReferences(elements.type())) {
       return elements;

@@ -25,7 +25,7 @@ final class DatatypeCache {
   private final Map<Datatype, Use> known = new HashMap<>();
 
   /** Hashing a type visits all its parts, and mostly the very same object comes again. */
-  private final Map<Datatype, Use> seen = new IdentityHashMap<>();
+  private final IdentityHashMap<Datatype, Use> seen = new IdentityHashMap<>();
 
   DatatypeCache(Workspace work) {
     this.work = work;

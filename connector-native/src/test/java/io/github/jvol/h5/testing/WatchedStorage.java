@@ -34,7 +34,9 @@ public final class WatchedStorage {
             new Class<?>[] {Storage.class},
             (proxy, method, arguments) -> {
               ByteBuffer bytes =
-                  method.getParameterCount() == 2 ? ((ByteBuffer) arguments[1]).slice() : null;
+                  method.getParameterCount() == 2 && arguments[1] instanceof ByteBuffer moved
+                      ? moved.slice()
+                      : null;
               try {
                 Object result = method.invoke(file, arguments);
                 if (bytes != null && bytes.hasRemaining()) {
