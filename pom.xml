@@ -48,6 +48,8 @@
     <excludedGroups>interop</excludedGroups>
     <!-- How many JVMs run a module's tests side by side. Modules with long tests ask for two. -->
     <test.forks>1</test.forks>
+    <!-- Short tests end before the optimising compiler pays. The interop profile has it. -->
+    <test.jvm>-XX:TieredStopAtLevel=1</test.jvm>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
   </properties>
 
@@ -203,6 +205,7 @@
             <useModulePath>false</useModulePath>
             <trimStackTrace>false</trimStackTrace>
             <forkCount>${test.forks}</forkCount>
+            <argLine>${test.jvm}</argLine>
             <!-- So that no test of S3 uses a developer's keys, or looks for a metadata address. -->
             <environmentVariables>
               <AWS_ACCESS_KEY_ID>testkey</AWS_ACCESS_KEY_ID>
@@ -293,6 +296,7 @@
     <profile>
       <id>interop</id>
       <properties>
+        <test.jvm>-XX:+TieredCompilation</test.jvm>
         <excludedGroups />
       </properties>
     </profile>
