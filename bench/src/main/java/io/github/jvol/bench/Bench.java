@@ -41,7 +41,7 @@ final class Bench implements Callable<Integer> {
   @CommandLine.Option(
       names = "--report",
       description =
-          "Also time one thread, archived classes and the limits, and rewrite the table and chart in docs/.")
+          "Also time one thread, a tuned start and the limits, and rewrite the table and chart in docs/.")
   boolean report;
 
   @CommandLine.Option(
@@ -97,7 +97,7 @@ final class Bench implements Callable<Integer> {
     Map<String, Timing> timings = new LinkedHashMap<>();
     Map<String, Long> sizes = new HashMap<>();
     double oneThread = Double.NaN;
-    double coldArchived = Double.NaN;
+    double coldTuned = Double.NaN;
     for (Contender contender : workload.contenders()) {
       if (contender.isAvailable() && isWanted(contender.name())) {
         Path file = input != null ? input : output(workload, contender, folder);
@@ -113,11 +113,11 @@ final class Bench implements Callable<Integer> {
             && contender.name().equals("jvol")
             && contender instanceof ForkedTask forked) {
           oneThread = forked.measure(workload, file, List.of("-XX:ActiveProcessorCount=1")).best();
-          coldArchived = forked.coldWithArchive(workload, file, folder.resolve("classes.jsa"));
+          coldTuned = forked.coldTuned(workload, file, folder.resolve("classes.jsa"));
         }
       }
     }
-    Result result = new Result(workload, timings, sizes, oneThread, coldArchived);
+    Result result = new Result(workload, timings, sizes, oneThread, coldTuned);
     result.comparison().ifPresent(line -> System.err.println("# " + line));
     return result;
   }

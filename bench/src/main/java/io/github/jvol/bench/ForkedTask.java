@@ -55,10 +55,11 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
   }
 
   /**
-   * Returns the first round's seconds in a JVM that takes its classes from an earlier one's
-   * archive.
+   * Returns the first round's seconds in a JVM that is set up for a short program: it takes its
+   * classes from an earlier one's archive, and has only the quick compiler and the serial
+   * collector.
    */
-  double coldWithArchive(Workload workload, Path file, Path archive)
+  double coldTuned(Workload workload, Path file, Path archive)
       throws IOException, InterruptedException {
     measure(
         workload,
@@ -67,7 +68,12 @@ record ForkedTask(String name, Function<Path, Task<?>> task, boolean isAvailable
     return measure(
             workload,
             file,
-            List.of("-D" + ONCE + "=true", "-Xshare:on", "-XX:SharedArchiveFile=" + archive))
+            List.of(
+                "-D" + ONCE + "=true",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xshare:on",
+                "-XX:SharedArchiveFile=" + archive))
         .first();
   }
 

@@ -42,7 +42,7 @@ final class Report {
     StringBuilder table =
         new StringBuilder(
             """
-            | Workload | Ratio | jvol | libhdf5 | jHDF | Limit | jvol, cold | cold, archived | jvol, one thread | jvol, peak MiB |
+            | Workload | Ratio | jvol | libhdf5 | jHDF | Limit | jvol, cold | cold, tuned | jvol, one thread | jvol, peak MiB |
             |---|---:|---:|---:|---:|---:|---:|---:|---:|---:|
             """);
     for (Result result : results) {
@@ -56,7 +56,7 @@ final class Report {
               result.timing("jhdf").best(),
               result.timing(LowerBounds.NAME).best(),
               result.timing(0).first(),
-              result.coldArchived(),
+              result.coldTuned(),
               result.oneThread(),
               result.timing(0).peakMib()));
     }

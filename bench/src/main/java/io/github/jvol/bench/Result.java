@@ -10,7 +10,7 @@ record Result(
     Map<String, Timing> timings,
     Map<String, Long> sizes,
     double oneThread,
-    double coldArchived) {
+    double coldTuned) {
   private static final Timing MISSING = new Timing(Double.NaN, Double.NaN, Double.NaN);
 
   /** Returns the timing of the contender at a place in the workload's list. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -348,13 +349,25 @@ final class Chunks {
         return Optional.ofNullable(decode(chunk, scratch))
             .map(elements -> own(pipeline.encode(elements, scratch)));
       }
+      // What the store reads into a buffer of ours needs no copy.
+      ByteBuffer[] fresh = {ByteBuffer.allocate(0)};
+      IntFunction<ByteBuffer> buffers =
+          bytes -> {
+            fresh[0] = ByteBuffer.allocate(pipeline.checkStored(bytes));
+            return fresh[0].duplicate();
+          };
       return store
-          .attempt(
-              () ->
-                  Optional.ofNullable(
-                      store.read(chunk, bytes -> pipeline.bufferFor(bytes, scratch))))
-          .map(Chunks::own);
+          .attempt(() -> Optional.ofNullable(store.read(chunk, buffers)))
+          .map(
+              read ->
+                  fills(read.bytes(), fresh[0])
+                      ? new EncodedChunk(fresh[0], read.skippedFilters())
+                      : own(read));
     }
+  }
+
+  private static boolean fills(ByteBuffer part, ByteBuffer whole) {
+    return part.hasArray() && part.array() == whole.array() && part.remaining() == whole.capacity();
   }
 
   /** Tells whether any element of a chunk lies inside a shape. */
