@@ -366,6 +366,7 @@ final class Chunks {
     }
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The arrays are only compared.
   private static boolean fills(ByteBuffer part, ByteBuffer whole) {
     return part.hasArray() && part.array() == whole.array() && part.remaining() == whole.capacity();
   }
