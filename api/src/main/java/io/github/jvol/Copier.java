@@ -190,10 +190,7 @@ final class Copier {
     if (data == null || !scales.isExact() || hasReferences(((Dataset) item.node).info().type())) {
       return;
     }
-    if (item.lightAttributes == null) {
-      item.lightAttributes = CopySurvey.lightAttributes(item);
-    }
-    if (item.lightAttributes != null) {
+    if (item.readLightAttributes() != null) {
       describe(item, copy);
       if (data.isTiny()) {
         data.copyValues(new Dataset(copy), translation, survey.meter);

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Lists a copy's source, breadth first, and refuses what the target cannot hold before anything is
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * only once.
  */
 final class CopySurvey {
-  private static final int FEW_ATTRIBUTES = 32;
-
   /** About what the objects around a few kept bytes take. */
   private static final int KEPT_OVERHEAD = 320;
 
@@ -167,35 +164,15 @@ final class CopySurvey {
   }
 
   private void readAhead(CopyItem item) {
-    List<NamedValue> attributes = lightAttributes(item);
+    List<NamedValue> attributes = item.readLightAttributes();
     if (attributes == null) {
       return;
     }
-    item.lightAttributes = attributes;
+
     for (NamedValue each : attributes) {
       Elements values = each.data().values();
       room -= KEPT_OVERHEAD + each.name().length() + values.heapBytes(0, 1, values.count());
     }
     room -= KEPT_OVERHEAD + Objects.requireNonNull(item.data).readAhead();
-  }
-
-  /** Reads what {@link CopyItem#lightAttributes} says, or returns null. */
-  static @Nullable List<NamedValue> lightAttributes(CopyItem item) {
-    List<Name> names = item.attributeNames();
-    if (names.size() > FEW_ATTRIBUTES) {
-      return null;
-    }
-    List<NamedValue> attributes = new ArrayList<>(names.size());
-    for (Name name : names) {
-      AttributeData value = item.node.attributes().get(name).data();
-      if (value.namedType() != null
-          || Copier.hasReferences(value.values().type())
-          || value.shape().count() > DatasetCopy.TINY_BYTES) {
-        return null;
-      }
-      // The values may be a window on much more.
-      attributes.add(new NamedValue(name, new AttributeData(value.shape(), value.values().copy())));
-    }
-    return attributes;
   }
 }

@@ -8,7 +8,6 @@ import io.github.jvol.h5.message.StoredType;
 import io.github.jvol.model.Token;
 import io.github.jvol.type.Datatype;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +22,6 @@ final class DatatypeCache {
 
   private final Workspace work;
   private final Map<Datatype, Use> known = new HashMap<>();
-
-  /** Hashing a type visits all its parts, and mostly the very same object comes again. */
-  private final IdentityHashMap<Datatype, Use> seen = new IdentityHashMap<>();
 
   DatatypeCache(Workspace work) {
     this.work = work;
@@ -44,11 +40,7 @@ final class DatatypeCache {
 
   /** Returns the message that spells a type out. */
   Use own(Datatype type) {
-    Use use = seen.get(type);
-    if (use != null) {
-      return use;
-    }
-    use = known.get(type);
+    Use use = known.get(type);
     if (use == null) {
       HeaderMessage message = DatatypeEncoder.encode(type, work.space().sizes());
       use = new Use(work.file().type(message), message);
@@ -57,10 +49,6 @@ final class DatatypeCache {
       }
       known.put(type, use);
     }
-    if (seen.size() == MAX_KNOWN) {
-      seen.clear();
-    }
-    seen.put(type, use);
     return use;
   }
 }
